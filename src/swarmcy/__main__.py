@@ -1,0 +1,3 @@
+from swarmcy.cli import main
+
+main(prog_name="swarmcy")

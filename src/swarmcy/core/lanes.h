@@ -1,0 +1,106 @@
+// Vector types and primitives on the extensions of GCC and Clang. Each gives the same bits on every processor.
+#pragma once
+#include <cstdint>
+#if defined(__x86_64__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+#if defined(__AVX512BW__)
+#define LANES 16
+#define X86(name) _mm512_##name
+#define X86_INTS __m512i
+#elif defined(__AVX2__)
+#define LANES 8
+#define X86(name) _mm256_##name
+#define X86_INTS __m256i
+#elif defined(__x86_64__)
+#define LANES 4
+#define X86(name) _mm_##name
+#define X86_INTS __m128i
+#else
+#define LANES 4
+#endif
+
+#define PRIMITIVE static inline __attribute__((always_inline))
+#define VECTOR(name, element) typedef element name __attribute__((vector_size(4 * LANES), aligned(4)))
+#define EACH_LANE for (int lane = 0; lane < LANES; lane++)
+VECTOR(floats, float);
+VECTOR(words, uint32_t);
+VECTOR(signed_words, int32_t);
+VECTOR(halves, uint16_t);
+VECTOR(longs, int64_t);
+
+PRIMITIVE floats F(float a) { return a - floats{}; }
+PRIMITIVE words W(uint32_t a) { return a - words{}; }
+PRIMITIVE words lane_numbers() { words r; EACH_LANE r[lane] = lane; return r; }
+PRIMITIVE floats to_floats(words a) { return __builtin_convertvector((signed_words)a, floats); }
+PRIMITIVE words to_words(floats a) { return (words)__builtin_convertvector(a, signed_words); }
+PRIMITIVE words bits_of(floats a) { return (words)a; }
+PRIMITIVE floats from_bits(words a) { return (floats)a; }
+
+// A mask holds all ones in the lanes where it is true.
+template <class V> PRIMITIVE words below(V a, V b) { return (words)(a < b); }
+template <class V> PRIMITIVE words equal(V a, V b) { return (words)(a == b); }
+template <class V> PRIMITIVE V choose(words mask, V yes, V no) { return (signed_words)mask < 0 ? yes : no; }
+template <class V> PRIMITIVE V least(V a, V b) { return a < b ? a : b; }
+template <class V> PRIMITIVE V greatest(V a, V b) { return a > b ? a : b; }
+PRIMITIVE int first_bit(uint32_t bits) { return __builtin_ctz(bits); }
+
+PRIMITIVE uint32_t lane_bits(words mask) {
+#if LANES == 16
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif defined(X86)
+    return X86(movemask_ps)((floats)mask);
+#else
+    uint32_t r = 0; EACH_LANE r |= mask[lane] >> 31 << lane; return r;
+#endif
+}
+
+PRIMITIVE floats root(floats a) {
+#ifdef X86
+    return X86(sqrt_ps)(a);
+#else
+    EACH_LANE a[lane] = __builtin_sqrtf(a[lane]); return a;
+#endif
+}
+
+// A word as a pair of signed 16-bit numbers.
+PRIMITIVE words pair_difference(words a, words b) { return (words)((halves)a - (halves)b); }
+PRIMITIVE words pair_dot(words a, words b) {
+#if defined(X86)
+    return (words)X86(madd_epi16)((X86_INTS)a, (X86_INTS)b);
+#elif defined(__aarch64__)
+    int16x8_t p = (int16x8_t)a, q = (int16x8_t)b;
+    return (words)vpaddq_s32(vmull_s16(vget_low_s16(p), vget_low_s16(q)), vmull_high_s16(p, q));
+#else
+    auto high = [](words v) { return (words)((signed_words)v >> 16); };
+    return high(a) * high(b) + high(a << 16) * high(b << 16);
+#endif
+}
+
+// table[index] in every lane. Short tables are read by shuffles, which need `size` to be known when compiling.
+PRIMITIVE words lookup(const uint32_t* table, int size, words index) {
+    const words* t = (const words*)table;
+#if LANES == 16
+#define PART(n) (words)_mm512_permutex2var_epi32((__m512i)t[2 * n], (__m512i)index, (__m512i)t[2 * n + 1])
+    if (size == 32) return PART(0);
+    if (size == 128) return (index & 64) ? ((index & 32) ? PART(3) : PART(2)) : ((index & 32) ? PART(1) : PART(0));
+#elif LANES == 8
+#define PART(n) (words)_mm256_permutevar8x32_epi32((__m256i)t[n], (__m256i)index)
+    if (size == 32) return choose(index << 27, choose(index << 28, PART(3), PART(2)), choose(index << 28, PART(1), PART(0)));
+#endif
+    words r; EACH_LANE r[lane] = table[index[lane]]; return r;
+}
+
+// Two words a lane, ordered by the first (which must be below 2^31) and then by the second.
+struct word_pairs { longs even, odd; };
+PRIMITIVE word_pairs join(words first, words second) {
+    longs a = (longs)first, b = (longs)second;
+    return {a << 32 | (b & 0xffffffff), (a & ~0xffffffffLL) | (b >> 32 & 0xffffffff)};
+}
+PRIMITIVE words first_words(word_pairs a) { return (words)(a.even >> 32 | (a.odd & ~0xffffffffLL)); }
+PRIMITIVE words second_words(word_pairs a) { return (words)((a.even & 0xffffffff) | a.odd << 32); }
+PRIMITIVE word_pairs least(word_pairs a, word_pairs b) { return {least(a.even, b.even), least(a.odd, b.odd)}; }
+PRIMITIVE word_pairs greatest(word_pairs a, word_pairs b) { return {greatest(a.even, b.even), greatest(a.odd, b.odd)}; }

@@ -1,0 +1,45 @@
+"""Writing files so that a crash never leaves half of one."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PARTIAL = ".partial-"
+
+
+@contextmanager
+def atomic(path: Path | str) -> Iterator[Path]:
+    """Yield a temporary name with the same suffix, which becomes `path` if the block succeeds."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f"{PARTIAL}{uuid.uuid4().hex}{path.suffix}")
+    try:
+        yield partial
+        partial.replace(path)
+    except OSError as error:
+        error.filename = str(path)  # the user knows the file by this name
+        raise
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path | str, text: str) -> None:
+    with atomic(path) as partial:
+        partial.write_text(text, encoding="utf-8")
+
+
+def write_table(path: Path | str, table: "pd.DataFrame") -> None:
+    """Write a CSV file in which no text can be taken for a formula by a spreadsheet."""
+    text = table.select_dtypes(exclude=["number", "bool"]).astype(object)
+    safe = table.assign(**{name: text[name].map(_as_text) for name in text})
+    with atomic(path) as partial:
+        safe.rename(columns=_as_text).to_csv(partial, index=False, lineterminator="\n")
+
+
+def _as_text(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell

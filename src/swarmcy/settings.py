@@ -1,0 +1,83 @@
+"""What all settings share: strict validation, angles written as `3pi/2`, and messages that name the cause."""
+
+import difflib
+import math
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+
+from swarmcy.errors import UserError
+
+_NUMBER = r"\d+\.?\d*|\.\d+"
+_MULTIPLE_OF_PI = re.compile(rf"({_NUMBER})?\*?(?:pi|π)(?:[/_]({_NUMBER}))?")
+
+
+def parse_angle(value: Any) -> Any:
+    """Turn `3pi/2` (or `3pi_2`, as in file names) into radians; leave plain numbers to the field's own check."""
+    if not isinstance(value, str) or not re.search("pi|π", value.lower()):
+        return value
+    match = _MULTIPLE_OF_PI.fullmatch(value.lower().replace(" ", ""))
+    if not match or float(match[2] or 1) == 0:
+        raise ValueError("write an angle in radians, as a number or like 3pi/2")
+    return float(match[1] or 1) * math.pi / float(match[2] or 1)
+
+
+def format_angle(radians: float, pi: str = "pi") -> str:
+    """The inverse of `parse_angle`: a simple multiple of π where the angle is one."""
+    ratio = Fraction(radians / math.pi).limit_denominator(36)
+    if ratio == 0 or ratio.numerator * math.pi / ratio.denominator != radians:
+        return format_number(radians)
+    above = pi if ratio.numerator == 1 else f"{ratio.numerator}{pi}"
+    return above if ratio.denominator == 1 else f"{above}/{ratio.denominator}"
+
+
+def format_number(value: float) -> str:
+    """The shortest text that reads back as `value`, with no trailing `.0`."""
+    return repr(float(value)).removesuffix(".0")
+
+
+Angle = Annotated[float, BeforeValidator(parse_angle)]
+
+
+def refuse_unknown(names: Iterable[Any], known: Iterable[str], kind: str = "setting") -> None:
+    """Raise for the first name that is not known, and offer the nearest that is."""
+    known = list(known)
+    for name in names:
+        if name not in known:
+            nearest = difflib.get_close_matches(str(name).lower(), known, n=1)
+            hint = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(known)}"
+            raise UserError(f"unknown {kind} '{name}': {hint}")
+
+
+class Settings(BaseModel):
+    """A frozen group of settings. Build one from a user's values with `parse`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown(cls, values: Any) -> Any:
+        if isinstance(values, Mapping):
+            refuse_unknown(values, cls.model_fields)
+        return values
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any]) -> Self:
+        """Validate `values`; a `UserError` names the setting, its value and what is allowed."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise UserError(_explain(error.errors()[0])) from None
+
+
+def _explain(problem: Mapping[str, Any]) -> str:
+    name = ".".join(str(part) for part in problem["loc"] if isinstance(part, str))
+    reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+    if problem["type"] == "missing":
+        return f"{name} must be given"
+    if isinstance(problem["input"], Mapping) or not name:
+        return f"{name}: {reason}" if name else reason
+    return f"{name} = {problem['input']!r} is not allowed: {reason[0].lower()}{reason[1:]}"
