@@ -46,7 +46,7 @@ template <class V> PRIMITIVE words equal(V a, V b) { return (words)(a == b); }
 template <class V> PRIMITIVE V choose(words mask, V yes, V no) { return (signed_words)mask < 0 ? yes : no; }
 template <class V> PRIMITIVE V least(V a, V b) { return a < b ? a : b; }
 template <class V> PRIMITIVE V greatest(V a, V b) { return a > b ? a : b; }
-PRIMITIVE int first_bit(uint32_t bits) { return __builtin_ctz(bits); }
+PRIMITIVE int first_bit(uint64_t bits) { return __builtin_ctzll(bits); }
 
 PRIMITIVE uint32_t lane_bits(words mask) {
 #if LANES == 16

@@ -1,6 +1,6 @@
 """lanes.h for Cython, which takes each vector for a number and so lets C++ apply the operators lane by lane."""
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 
 cdef extern from "lanes.h" nogil:
     enum: LANES
@@ -29,7 +29,7 @@ cdef extern from "lanes.h" nogil:
     words least_words "least"(words, words)
     words greatest_words "greatest"(words, words)
     uint32_t lane_bits(words mask)
-    int first_bit(uint32_t)
+    int first_bit(uint64_t)
     words pair_difference(words, words)
     words pair_dot(words, words)
     words lookup(const uint32_t* table, int size, words index)
