@@ -1,0 +1,1 @@
+"""Descriptors and regimes put together, for a simulated run or a recording."""

@@ -1,0 +1,1 @@
+"""Descriptors of positions, headings and controllers, computed from plain arrays."""

@@ -1,0 +1,77 @@
+"""Descriptors of tanh networks. Each function gives one value per genome.
+
+A genome holds layer after layer: the weights as (inputs, units), then the biases. One output follows `hidden`.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from swarmcy.measures.complexity import lmc_complexity
+from swarmcy.measures.geometry import batches
+
+PROBES = 2500
+LEAST_VARIATION = 1e-6  # anything smaller is rounding
+COMPONENTS = 3
+
+
+def random_probes(inputs: int, reach: float) -> np.ndarray:
+    """The same points for every controller, uniform in (-reach, reach)."""
+    return np.random.default_rng(0).uniform(-reach, reach, (PROBES, inputs))
+
+
+def nonlinearity(genomes: np.ndarray, hidden: Sequence[int], probes: np.ndarray) -> np.ndarray:
+    """NL = 1 - R² of the least-squares fit Y = Ax + B on `probes`, from 0 (linear) to 1; NaN if Y is constant."""
+    directions, strengths, _ = np.linalg.svd(probes - probes.mean(axis=0, dtype=float), full_matrices=False)
+    basis = directions[:, strengths > LEAST_VARIATION * strengths[0]]
+    signals = _with_ones(probes)
+    values = np.empty(len(genomes))
+    for batch in batches(len(genomes), len(probes), 2**15):
+        outputs = _activations(genomes[batch], [*hidden, 1], signals)[:, 0]
+        outputs -= outputs.mean(axis=1, keepdims=True)
+        total = np.where(np.ptp(outputs, axis=1) < LEAST_VARIATION, np.nan, np.vecdot(outputs, outputs))
+        values[batch] = 1 - ((outputs @ basis) ** 2).sum(axis=1) / total
+    return np.where(values < 1e-12, 0, values)
+
+
+def hidden_complexity(genomes: np.ndarray, hidden: Sequence[int], inputs: np.ndarray) -> np.ndarray:
+    """C, the LMC complexity of the last hidden layer's response to `inputs`, on its 3 principal components.
+
+    For n inputs each component is cut into min(16, round n^(1/5)) bins, from its least to its greatest value.
+    """
+    bins = min(16, round(len(inputs) ** 0.2))
+    signals = _with_ones(inputs)
+    counts: list[np.ndarray] = []
+    for batch in batches(len(genomes), len(inputs), 2**15):
+        responses = _activations(genomes[batch], hidden, signals)
+        responses -= responses.mean(axis=2, keepdims=True)
+        axes = np.linalg.eigh(responses @ responses.mT).eigenvectors[:, :, ::-1][:, :, :COMPONENTS]
+        cells = _cells(np.ascontiguousarray(axes.mT) @ responses, bins)
+        counts.extend(np.bincount(row, minlength=bins**COMPONENTS) for row in cells)
+    return lmc_complexity(np.array(counts))
+
+
+def _cells(components: np.ndarray, bins: int) -> np.ndarray:
+    """Number the histogram's cell for each sample of `components` (genome, component, sample)."""
+    components -= components.min(axis=2, keepdims=True)
+    spread = components.max(axis=2, keepdims=True)
+    is_signal = spread > np.maximum(LEAST_VARIATION * spread[:, :1], LEAST_VARIATION**2)
+    components *= bins * (1 - 1e-9) / np.where(is_signal, spread, np.inf)
+    return (bins ** np.arange(components.shape[1], dtype=float) @ np.floor(components)).astype(np.intp)
+
+
+def _with_ones(inputs: np.ndarray) -> np.ndarray:
+    """Inputs as (input, sample), above a row of ones that carries the first layer's biases."""
+    return np.ascontiguousarray(np.vstack([inputs.T, np.ones(len(inputs))]))
+
+
+def _activations(genomes: np.ndarray, layers: Sequence[int], signals: np.ndarray) -> np.ndarray:
+    """The response (genome, unit, sample) of the last of `layers`."""
+    start, width = 0, len(signals) - 1
+    for units in layers:
+        stop = start + (width + 1) * units
+        layer = genomes[:, start:stop].reshape(-1, width + 1, units).mT.astype(float, order="C")
+        signals = layer @ signals if start == 0 else layer[..., :-1] @ signals + layer[..., -1:]
+        np.tanh(signals, out=signals)
+        start, width = stop, units
+    return signals

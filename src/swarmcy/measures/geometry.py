@@ -1,0 +1,72 @@
+"""Distances and neighbours, in the plane or on a torus. A stack of frames has the shape (frame, individual, xy)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+Box = float | np.ndarray | None  # the side or sides of a torus, or None for the plane
+
+ALL_PAIRS = 400  # up to this group size, all pairs at once are faster than a tree
+SPARE_NEIGHBOURS = 8  # asked of the tree beyond those needed, so that it is not the one to break ties
+
+
+def batches(count: int, size_of_each: int, size_of_batch: int = 2**16) -> Iterator[slice]:
+    """Cut `count` items into slices whose arrays stay in the processor's cache."""
+    step = max(1, size_of_batch // max(1, size_of_each))
+    return (slice(start, start + step) for start in range(0, count, step))
+
+
+def minimum_image(steps: np.ndarray, box: Box) -> np.ndarray:
+    return steps if box is None else steps - box * np.rint(steps / box)
+
+
+def sides(box: Box) -> list[float] | list[None]:
+    return [None, None] if box is None else np.broadcast_to(box, 2).tolist()
+
+
+def squared_distances(positions: np.ndarray, box: Box) -> np.ndarray:
+    """Between all pairs in each frame of a stack; infinite from an individual to itself."""
+    x, y = (
+        minimum_image(along[:, :, None] - along[:, None, :], side)
+        for along, side in zip(np.moveaxis(positions, -1, 0).astype(float, order="C"), sides(box), strict=True)
+    )
+    x *= x
+    y *= y
+    x += y
+    np.einsum("fii->fi", x)[:] = np.inf
+    return x
+
+
+def build_tree(points: np.ndarray, box: Box) -> cKDTree:
+    return cKDTree(points) if box is None else cKDTree(points % box % box, boxsize=box)  # x % L can round up to L
+
+
+def nearest_neighbours(positions: np.ndarray, kappa: int, box: Box) -> np.ndarray:
+    """The indices (frame, individual, slot) of the κ nearest others, nearest first; all others if there are fewer."""
+    frames, size, _ = positions.shape
+    kappa = min(kappa, size - 1)
+    nearest = np.empty((frames, size, kappa), dtype=np.intp)
+    everyone = np.arange(size)
+    for batch in batches(frames, size * size):
+        if size <= ALL_PAIRS:
+            squared, others = squared_distances(positions[batch], box), everyone
+        else:
+            tree = build_tree(positions[batch.start], box)
+            distances, others = tree.query(tree.data, min(size, kappa + 1 + SPARE_NEIGHBOURS))
+            squared = np.where(others == everyone[:, None], np.inf, distances**2)
+        # Distances that agree to 8 digits are tied and go to the lower index, so that rounding picks no neighbour.
+        keys = (squared.view(np.int64) + 2**23) & -(2**24) | others
+        keys.sort()
+        nearest[batch] = keys[..., :kappa] & (2**24 - 1)
+    return nearest
+
+
+def nearest_distances(positions: np.ndarray, box: Box) -> np.ndarray:
+    """The distance (frame, individual) to the nearest other."""
+    frames, size, _ = positions.shape
+    if size > ALL_PAIRS:
+        trees = (build_tree(points, box) for points in positions)
+        return np.array([tree.query(tree.data, [2])[0][:, 0] for tree in trees])
+    least = [squared_distances(positions[batch], box).min(axis=1) for batch in batches(frames, size * size)]
+    return np.sqrt(np.concatenate(least))

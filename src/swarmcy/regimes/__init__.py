@@ -1,0 +1,1 @@
+"""Names for what a group is doing, computed from plain arrays."""

@@ -1,0 +1,107 @@
+"""Where a group is dense: its blurred occupancy, and the connected regions of that."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import ndimage
+
+from swarmcy.regimes.settings import RegimeSettings
+
+CELLS_PER_SPACING = 4
+WITHIN_FRAMES = np.pad(ndimage.generate_binary_structure(2, 1)[None], ((1, 1), (0, 0), (0, 0)))
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells over the rectangle from the origin to `size`, of which those `inside` make up the arena."""
+
+    size: np.ndarray
+    inside: np.ndarray
+    blur_width: float
+    periodic: bool
+
+    @classmethod
+    def cover(cls, size: np.ndarray, spacing: float, settings: RegimeSettings, periodic: bool) -> Self:
+        shape = np.maximum(1, np.rint(size / spacing * CELLS_PER_SPACING)).astype(int)
+        return cls(size, np.ones(shape, dtype=bool), settings.blur * spacing, periodic)
+
+    @classmethod
+    def torus(cls, box: float | np.ndarray, group_size: float, settings: RegimeSettings) -> Self:
+        size = np.full(2, box, dtype=float)
+        return cls.cover(size, np.sqrt(size.prod() / group_size), settings, periodic=True)
+
+    def cells(self, positions: np.ndarray) -> np.ndarray:
+        """The flat index of each position's cell, or of the nearest cell of the arena."""
+        x, y = np.floor(positions / self.size * self.inside.shape).astype(np.intp).T
+        return self._nearest_inside[np.ravel_multi_index((x, y), self.inside.shape, mode="clip")]
+
+    def density(self, frames: np.ndarray, cells: np.ndarray, frame_count: int) -> np.ndarray:
+        """The blurred occupancy (frame, x, y) as a multiple of its mean over the arena; 0 outside."""
+        counts = np.bincount(frames * self.inside.size + cells, minlength=frame_count * self.inside.size)
+        density = self._blur(counts.reshape(frame_count, *self.inside.shape)) * self._edge_correction
+        totals = density.sum(axis=(1, 2), keepdims=True)
+        return density * (self.inside.sum() / np.where(totals > 0, totals, 1))
+
+    def variation(self, density: np.ndarray) -> np.ndarray:
+        """The coefficient of variation of each frame's density."""
+        return np.sqrt(np.maximum(0, np.einsum("fxy,fxy->f", density, density) / self.inside.sum() - 1))
+
+    def _blur(self, fields: np.ndarray) -> np.ndarray:
+        widths, mode = self.blur_width / self.size * self.inside.shape, "wrap" if self.periodic else "constant"
+        return ndimage.gaussian_filter(fields, widths, output=float, mode=mode, axes=(-2, -1))
+
+    @cached_property
+    def _edge_correction(self) -> np.ndarray:
+        return self.inside / np.where(self.inside, self._blur(self.inside), 1)
+
+    @cached_property
+    def _nearest_inside(self) -> np.ndarray:
+        nearest = ndimage.distance_transform_edt(~self.inside, return_distances=False, return_indices=True)
+        return np.ravel_multi_index(tuple(nearest), self.inside.shape).ravel()
+
+
+class Regions(NamedTuple):
+    """Connected regions, numbered from 1. On a torus one region may be made of several pieces of the grid."""
+
+    pieces: np.ndarray  # (frame, x, y): the piece that a cell belongs to, or 0
+    region: np.ndarray  # of each piece
+    shift: np.ndarray  # of each piece, in boxes: it joins the piece to the rest of its region
+    winding: np.ndarray  # of each region, in boxes: the way round the torus on which it closes, or (0, 0)
+    is_mesh: np.ndarray  # of each region: whether it closes both ways
+
+
+def find_regions(dense: np.ndarray, periodic: bool) -> Regions:
+    """Join the `dense` cells (frame, x, y) that share a side."""
+    pieces, count = ndimage.label(dense, WITHIN_FRAMES)
+    region, is_mesh = np.arange(count + 1), np.zeros(count + 1, dtype=bool)
+    shift, winding = np.zeros((2, count + 1), dtype=complex)  # vectors are x + iy
+    links = _links_across_edges(pieces) if periodic else {}
+    seen = set()
+    for first in links:
+        if first in seen:
+            continue
+        seen.add(first)
+        reached = [first]
+        for piece in reached:
+            for other, step in links[piece]:
+                if other not in seen:
+                    seen.add(other)
+                    reached.append(other)
+                    region[other], shift[other] = first, shift[piece] + step
+                elif loop := shift[piece] + step - shift[other]:
+                    is_mesh[first] |= (loop * winding[first].conjugate()).imag != 0
+                    winding[first] = loop
+    return Regions(pieces, region, shift.view(float).reshape(-1, 2), winding.view(float).reshape(-1, 2), is_mesh)
+
+
+def _links_across_edges(pieces: np.ndarray) -> dict[int, list[tuple[int, complex]]]:
+    links = defaultdict(list)
+    for step, last, first in ((1 + 0j, pieces[:, -1], pieces[:, 0]), (1j, pieces[:, :, -1], pieces[:, :, 0])):
+        touching = (last > 0) & (first > 0)
+        for one, other in set(zip(last[touching].tolist(), first[touching].tolist(), strict=True)):
+            links[one].append((other, step))
+            links[other].append((one, -step))
+    return links
