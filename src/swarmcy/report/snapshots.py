@@ -30,11 +30,11 @@ def frame_view(ax: Axes, corners: np.ndarray) -> None:
 
 
 def dart_length(view: float, group_size: float) -> float:
-    return view * min(0.045, 0.45 / group_size**0.5)
+    return view * min(0.04, 0.3 / group_size**0.5)
 
 
 def add_darts(ax: Axes) -> PolyCollection:
-    darts = PolyCollection([], linewidths=0, zorder=3)
+    darts = PolyCollection([], edgecolors="white", linewidths=0.15, zorder=3)
     ax.add_collection(darts, autolim=False)
     return darts
 
