@@ -14,6 +14,12 @@ sources = runpy.run_path("src/swarmcy/core/sources.py")
 BUILDS = sources["X86_FLAGS"] if platform.machine().lower() in ("x86_64", "amd64") else {"portable": []}
 # Inlining turns the kernels' size arguments into constants, so that their short loops unroll into registers.
 ALWAYS_INLINE = ("CYTHON_INLINE", "inline __attribute__((always_inline))")
+QUIET = [
+    "-Wno-ignored-attributes",
+    "-Wno-psabi",
+    "-Wno-uninitialized",
+    "-Wno-maybe-uninitialized",
+]  # raised inside the compiler's own headers
 DIRECTIVES = {"language_level": 3, "boundscheck": False, "wraparound": False, "cdivision": True, "auto_pickle": False}
 
 
@@ -30,7 +36,7 @@ def kernel_extension(kernel: str, build: str) -> Extension:
         language="c++",
         include_dirs=["src/swarmcy/core"],
         define_macros=[ALWAYS_INLINE],
-        extra_compile_args=[*sources["FLAGS"], *BUILDS[build], "-Wno-ignored-attributes", "-Wno-psabi"],
+        extra_compile_args=[*sources["FLAGS"], *BUILDS[build], *QUIET],
     )
 
 

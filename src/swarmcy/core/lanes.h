@@ -82,14 +82,15 @@ PRIMITIVE words pair_dot(words a, words b) {
 
 // table[index] in every lane. Short tables are read by shuffles, which need `size` to be known when compiling.
 PRIMITIVE words lookup(const uint32_t* table, int size, words index) {
-    const words* t = (const words*)table;
+    [[maybe_unused]] const words* t = (const words*)table;
 #if LANES == 16
 #define PART(n) (words)_mm512_permutex2var_epi32((__m512i)t[2 * n], (__m512i)index, (__m512i)t[2 * n + 1])
     if (size == 32) return PART(0);
     if (size == 128) return (index & 64) ? ((index & 32) ? PART(3) : PART(2)) : ((index & 32) ? PART(1) : PART(0));
 #elif LANES == 8
 #define PART(n) (words)_mm256_permutevar8x32_epi32((__m256i)t[n], (__m256i)index)
-    if (size == 32) return choose(index << 27, choose(index << 28, PART(3), PART(2)), choose(index << 28, PART(1), PART(0)));
+    if (size == 32)
+        return choose(index << 27, choose(index << 28, PART(3), PART(2)), choose(index << 28, PART(1), PART(0)));
 #endif
     words r; EACH_LANE r[lane] = table[index[lane]]; return r;
 }

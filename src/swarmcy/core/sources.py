@@ -7,7 +7,7 @@ PACKAGE = Path(__file__).resolve().parent.parent
 KERNELS = ("swarm", "gathering")
 
 # Neither contraction nor fast-math: every instruction set must round alike.
-FLAGS = ["-std=c++17", "-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing"]
+FLAGS = ["-std=c++17", "-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-fno-wrapv"]
 X86_FLAGS = {"avx512": ["-march=x86-64-v4"], "avx2": ["-march=x86-64-v3"], "portable": ["-march=x86-64-v2"]}
 
 

@@ -7,7 +7,8 @@ cdef inline floats tanh(floats x) noexcept nogil:
     x = least(greatest(x, F(-7.5)), F(7.5))
     cdef floats q = x * x
     cdef floats above = F(83747.768) + q * (F(10860.464) + q * (F(250.99616) + q))
-    return x * above / (F(83747.768) + q * (F(38776.334) + q * (F(2010.1527) + q * (F(20.539559) + q * F(0.021995658)))))
+    cdef floats under = F(38776.334) + q * (F(2010.1527) + q * (F(20.539559) + q * F(0.021995658)))
+    return x * above / (F(83747.768) + q * under)
 
 
 cdef inline floats radians(words angle) noexcept nogil:
@@ -39,5 +40,5 @@ cdef inline floats exp(floats x) noexcept nogil:
     x = least(greatest(x, F(-87)), F(87)) * F(1.4426950408889634)
     cdef words power = to_words(x + F(127.5))
     cdef floats r = x - to_floats(power - W(127))
-    r = F(1) + r * (F(0.69314698) + r * (F(0.24022242) + r * (F(0.055507338) + r * (F(9.6715196e-3) + r * F(1.3264735e-3)))))
-    return r * from_bits(power << W(23))
+    cdef floats rest = F(0.24022242) + r * (F(0.055507338) + r * (F(9.6715196e-3) + r * F(1.3264735e-3)))
+    return (F(1) + r * (F(0.69314698) + r * rest)) * from_bits(power << W(23))

@@ -1,0 +1,1 @@
+"""The swarm model: its settings, the compiled step and breeding, and a saved run."""

@@ -1,0 +1,93 @@
+# Fitness sharing and the replacement of the least fit.
+
+cdef inline float* genome(const State* s, unsigned agent) noexcept nogil:
+    """Its genes are LANES apart."""
+    return <float*>(s.weights + agent // LANES * s.genes) + agent % LANES
+
+
+cdef void measure_genomes(const State* s, floats* distances) noexcept nogil:
+    """Block by block, the distance to each agent up to the block's end; 0 unless that agent comes first."""
+    cdef floats total[4]
+    cdef floats apart
+    cdef const floats* own
+    cdef const float* others
+    cdef int b, group, gene, j
+    for b in range(s.blocks):
+        own = s.weights + b * s.genes
+        for group in range((b + 1) * LANES // 4):
+            others = genome(s, 4 * group)
+            for j in range(4):
+                total[j] = F(0)
+            for gene in range(s.genes):
+                for j in range(4):
+                    apart = own[gene] - F(others[gene * LANES + j])
+                    total[j] += apart * apart
+            for j in range(4):
+                distances[j] = choose(later_than(s, b, 4 * group + j), root(total[j]), F(0))
+            distances += 4
+
+
+cdef inline words later_than(const State* s, int block, int agent) noexcept nogil:
+    return below_words(W(agent), agents_of(block)) & real_agents(s, block)
+
+
+cdef void count_niches(const State* s, floats* distances, float radius, float exponent, words* columns,
+                       double* niches) noexcept nogil:
+    """How many agents each shares its fitness with. Shares count in 2^-17, and so add up alike in any order."""
+    cdef const floats* distance = distances
+    cdef floats ratio, row
+    cdef words share, own
+    cdef double total = 0
+    cdef int b, j, lane
+    measure_genomes(s, distances)
+    for b in range(s.blocks):
+        row = F(0)
+        for j in range((b + 1) * LANES):
+            row += distance[j]
+        distance += (b + 1) * LANES
+        for lane in range(LANES):
+            total += (<float*>&row)[lane]
+    cdef float reach = radius * total / (s.agents * (s.agents - 1.0) / 2)
+    memset(columns, 0, s.blocks * LANES * sizeof(words))
+    for b in range(s.blocks):
+        own = W(0)
+        for j in range((b + 1) * LANES):
+            ratio = distances[j] / F(reach) if reach > 0 else F(0)
+            if exponent != 1:
+                ratio = choose(below(F(0), ratio), exp(F(exponent) * log(ratio)), F(0))
+            share = to_words(greatest(F(1) - ratio, F(0)) * F(131072) + F(0.5)) & later_than(s, b, j)
+            own += share
+            columns[j] += share
+        distances += (b + 1) * LANES
+        for lane in range(LANES):
+            each(columns + b * LANES + lane)[0] += each(&own)[lane]
+    for j in range(s.agents):
+        niches[j] = 1
+        for lane in range(LANES):
+            niches[j] += each(columns + j)[lane] / 131072.0
+
+
+cdef inline int roulette(const double* wheel, int agents, uint32_t random) noexcept nogil:
+    cdef double spin = (random + 0.5) / 4294967296.0
+    if wheel[agents - 1] == 0:
+        return <int>(spin * agents)
+    return upper_bound(<double*>wheel, <double*>wheel + agents - 1, spin * wheel[agents - 1]) - wheel
+
+
+cdef void conceive(const State* s, const double* wheel, uint32_t generation, uint32_t child, float rate, float size,
+                   float* genes) noexcept nogil:
+    """A child's draws have the counters (generation, child × (genes + 1) + gene); the last picks its parents."""
+    cdef uint32_t first = child * (s.genes + 1)
+    cdef Draw draw = threefry(s.key + BREEDING, W(generation), W(first + s.genes))
+    cdef const float* mother = genome(s, roulette(wheel, s.agents, each(&draw.first)[0]))
+    cdef const float* father = genome(s, roulette(wheel, s.agents, each(&draw.second)[0]))
+    cdef floats change, unused
+    cdef words gene, inherited
+    cdef int b
+    for b in range((s.genes + LANES - 1) // LANES):
+        gene = least_words(agents_of(b), W(s.genes - 1))
+        draw = threefry(s.key + BREEDING, W(generation), W(first) + gene)
+        normal_pair(threefry(s.key + MUTATION, W(generation), W(first) + gene), &change, &unused)
+        inherited = choose_words(draw.first, gather(mother, gene * W(LANES)), gather(father, gene * W(LANES)))
+        change = choose(below(uniform(draw.second), F(rate)), change * F(size), F(0))
+        (<floats*>genes)[b] = from_bits(inherited) + change

@@ -1,0 +1,146 @@
+# What Python sees. NumPy owns all memory; swarm.py checks every argument.
+
+cdef class Engine:
+    cdef State s
+    cdef object settings
+    cdef double unit
+    cdef list owned
+    cdef object newest  # the array last allocated
+    cdef readonly object pose  # rows x, y and heading, in counts
+    cdef readonly object score  # summed since it was last cleared
+    cdef object weights
+    cdef floats* distances
+    cdef words* columns
+    cdef double* wheel
+    cdef float* children
+
+    def __init__(self, settings, uint64_t key):
+        cdef State* s = &self.s
+        self.settings, self.owned = settings, []
+        s.key, s.agents, s.kappa, s.genes = key, settings.agents, settings.kappa, settings.genes
+        s.blocks, s.depth, s.widest = (s.agents + LANES - 1) // LANES, len(settings.layers) - 1, max(settings.layers)
+        s.scanned = s.agents <= SCAN_LIMIT and settings.box / 65536 <= settings.collision_radius / 200
+        s.table = max(128, 1 << (settings.agents - 1).bit_length())
+        s.choose_in_view, s.own_axes = settings.neighbours == "in_view", settings.axes == "own"
+        s.output_is_heading, s.score_nearest = settings.output == "heading", settings.fitness_over == "nearest"
+        s.collisions = settings.collisions
+        turns = settings.fov / math.tau
+        s.view = ALL_ROUND if turns == 1 else HALF_PLANE if turns == 0.5 else NARROW if turns < 0.5 else WIDE
+        cdef words half_view = W(round(turns * 2147483648.0))
+        cdef floats along = sine(half_view), across = cosine(half_view)
+        s.view_sine, s.view_cosine = (<float*>&along)[0], (<float*>&across)[0]
+        unit, half_counts = settings.box / 4294967296.0, 2147483648.0 / math.tau
+        self.unit, s.unit, s.stride = unit, unit, settings.speed * settings.dt / unit
+        s.contact = settings.collision_radius / unit * (1 + 3e-7)  # so that rounding never lets two agents overlap
+        s.steering = 1 - settings.noise
+        s.noise = settings.noise * (math.pi if settings.noise_scale == "pi" else math.sqrt(settings.dt)) * half_counts
+        s.turn_limit = settings.omega * (settings.dt if settings.turn_limit == "per_time" else 1) * half_counts
+
+        cdef int row = s.table // LANES, i
+        s.x = <words*>self.allocate(3 * row)
+        s.y, s.heading = s.x + row, s.x + 2 * row
+        self.pose = self.newest.reshape(3, -1)[:, :s.agents]
+        s.score = <floats*>self.allocate(row)
+        self.score = self.newest.view(np.float32)[:s.agents]
+        s.weights = <floats*>self.allocate(s.blocks * s.genes)
+        self.weights = self.newest.view(np.float32).reshape(s.blocks, s.genes, LANES).transpose(0, 2, 1)
+        s.ahead_x, s.ahead_y = <floats*>self.allocate(row), <floats*>self.allocate(row)
+        s.next_x, s.next_y = <words*>self.allocate(row), <words*>self.allocate(row)
+        s.crowded, s.stopped = <words*>self.allocate(row), <words*>self.allocate(row)
+        s.draws, s.signals = <floats*>self.allocate(2 * row), <floats*>self.allocate(2 * s.blocks * s.widest)
+        s.neighbours, s.offsets = <words*>self.allocate(s.blocks * s.kappa + MAX_KAPPA), <words*>self.allocate(4 * row)
+        s.order, s.cells = <int64_t*>self.allocate(2 * row), <words*>self.allocate(FIELDS * row)
+        s.boxes, s.layers = <Boxes*>self.allocate(4 * row), <int*>self.allocate(s.depth + 1)
+        s.horizons, s.nearby = <uint32_t*>self.allocate(row), <int*>self.allocate(row)
+        self.distances = <floats*>self.allocate(s.blocks * (s.blocks + 1) // 2 * LANES)
+        self.columns, self.wheel = <words*>self.allocate(s.blocks * LANES), <double*>self.allocate(2 * row)
+        self.children = <float*>self.allocate(s.blocks * s.genes + 1)
+        for i in range(s.agents):
+            s.order[i] = i
+        for i, width in enumerate(settings.layers):
+            s.layers[i] = width
+
+    cdef void* allocate(self, size_t vectors) except NULL:
+        """Zeroed, and aligned to a cache line."""
+        memory = np.zeros(vectors * LANES + 16, np.uint32)
+        cdef uint32_t[::1] aligned = memory[-memory.ctypes.data % 64 // 4:][:vectors * LANES]
+        self.newest = np.asarray(aligned)
+        self.owned.append(self.newest)
+        return &aligned[0]
+
+    @property
+    def genomes(self):
+        """(agent, gene), as a copy."""
+        return self.weights.reshape(-1, self.s.genes)[:self.s.agents].copy()
+
+    @genomes.setter
+    def genomes(self, genomes):
+        self.weights[np.divmod(np.arange(self.s.agents), LANES)] = genomes
+
+    def advance(self, int64_t step, int steps, double[:, :, ::1] positions=None, double[:, ::1] headings=None,
+                int32_t[:, :, ::1] neighbours=None):
+        """Take `steps` steps, the first being number `step`. Arrays, if given, get the state before each."""
+        cdef State* s = &self.s
+        cdef bint recording = positions is not None
+        cdef int t
+        with nogil:
+            face(s)
+            for t in range(steps):
+                s.cells_are_fresh &= (step + t) % 8 != 0
+                sense(s, True)
+                if recording:
+                    record(s, self.unit, &positions[t, 0, 0], &headings[t, 0], &neighbours[t, 0, 0])
+                if s.noise != 0 and (t == 0 or (step + t) % 2 == 0):
+                    draw_noise(s, step + t)
+                turn(s, think(s), s.draws + (step + t) % 2 * s.blocks)
+                move(s)
+
+    def look(self, double[:, ::1] positions, double[::1] headings, int32_t[:, ::1] neighbours):
+        """Fill the arrays with the present state."""
+        face(&self.s)
+        sense(&self.s, False)
+        record(&self.s, self.unit, &positions[0, 0], &headings[0], &neighbours[0, 0])
+
+    def count_niches(self, double[::1] niches):
+        cdef float radius = self.settings.sharing_radius, exponent = self.settings.sharing_exponent
+        with nogil:
+            count_niches(&self.s, self.distances, radius, exponent, self.columns, &niches[0])
+
+    def breed(self, uint32_t generation, const double[::1] shared_fitness, const int64_t[::1] replaced):
+        """Give the agents `replaced` new genomes, from parents drawn among all agents as they were."""
+        cdef State* s = &self.s
+        cdef float rate = self.settings.mutation_rate, size = self.settings.mutation_size
+        cdef double total = 0
+        cdef int i, gene
+        for i in range(s.agents):
+            total += shared_fitness[i]
+            self.wheel[i] = total
+        for i in range(replaced.shape[0]):
+            conceive(s, self.wheel, generation, replaced[i], rate, size, self.children + i * s.genes)
+        for i in range(replaced.shape[0]):
+            for gene in range(s.genes):
+                genome(s, replaced[i])[gene * LANES] = self.children[i * s.genes + gene]
+
+
+cdef void record(const State* s, double unit, double* positions, double* headings, int32_t* neighbours) noexcept nogil:
+    cdef unsigned i
+    cdef int k
+    for i in range(<unsigned>s.agents):
+        positions[2 * i], positions[2 * i + 1] = each(s.x)[i] * unit, each(s.y)[i] * unit
+        headings[i] = <int32_t>each(s.heading)[i] * (6.283185307179586 / 4294967296.0)
+    for i in range(<unsigned>s.agents):
+        for k in range(s.kappa):
+            neighbours[i * s.kappa + k] = max(-1, <int32_t>each(s.neighbours + i // LANES * s.kappa + k)[i % LANES])
+
+
+def draw(uint64_t key, uint32_t round, size_t count):
+    """For the counters (round, 0), (round, 1), ...: two rows of random words, and the two normal numbers they give."""
+    cdef size_t b, blocks = count // LANES + 1
+    cdef uint32_t[:, ::1] raw = np.empty((2, blocks * LANES), np.uint32)
+    cdef float[:, ::1] normal = np.empty((2, blocks * LANES), np.float32)
+    cdef Draw pair
+    for b in range(blocks):
+        pair = threefry(key, W(round), agents_of(b))
+        (<words*>&raw[0, 0])[b], (<words*>&raw[1, 0])[b] = pair.first, pair.second
+        normal_pair(pair, <floats*>&normal[0, 0] + b, <floats*>&normal[1, 0] + b)
+    return np.asarray(raw)[:, :count], np.asarray(normal)[:, :count]

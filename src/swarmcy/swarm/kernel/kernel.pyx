@@ -1,0 +1,24 @@
+"""The swarm's step and breeding, with one agent in each vector lane. tests/swarm_twin.py says the same in NumPy.
+
+Positions and headings are 32-bit fractions of the box and of a turn, so the torus costs nothing and is exact.
+"""
+
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.string cimport memset
+from libcpp.algorithm cimport nth_element, upper_bound
+
+from swarmcy.core.lanes cimport *
+from swarmcy.core.streams cimport Draw, normal_pair, threefry, uniform
+from swarmcy.core.vector_math cimport cosine, exp, log, sine, tanh
+
+import math
+
+import numpy as np
+
+include "swarmcy/swarm/kernel/state.pxi"
+include "swarmcy/swarm/kernel/ranking.pxi"
+include "swarmcy/swarm/kernel/scan.pxi"
+include "swarmcy/swarm/kernel/cells.pxi"
+include "swarmcy/swarm/kernel/step.pxi"
+include "swarmcy/swarm/kernel/breeding.pxi"
+include "swarmcy/swarm/kernel/engine.pxi"

@@ -1,0 +1,170 @@
+"""The compiled swarm against its NumPy twin, and against itself on every instruction set."""
+
+import numpy as np
+import pytest
+import swarm_twin as twin
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+from scipy.spatial import KDTree
+
+from swarmcy.core import instruction_sets, load_kernel
+from swarmcy.swarm import swarm as swarm_module
+from swarmcy.swarm.start import swarm_key
+from swarmcy.swarm.swarm import Swarm
+
+SCANNED = {"agents": 100, "box": 6}
+IN_CELLS = {"agents": 141, "box": 7, "collision_radius": 0.02}  # 16 bits would be too coarse
+VARIANTS = [
+    *(
+        {"reading": reading, "fov": fov, "kappa": kappa, **size}
+        for reading in ("allocentric", "egocentric", "literal")
+        for fov, kappa in [("pi/2", 3), ("pi", 9), ("3pi/2", 6), ("2pi", 1)]
+        for size in (SCANNED, IN_CELLS)
+    ),
+    *({"kappa": kappa, "fov": 2.0, "agents": 45} for kappa in (2, 4, 5, 7, 8, 10, 13, 17, 32)),
+    *({"kappa": kappa, "fov": 0.3, "agents": 200, "box": 70} for kappa in (5, 12, 32)),
+    {"agents": 2, "kappa": 1},
+    {"agents": 128, "kappa": 9, "box": 4},
+    {"agents": 259, "kappa": 5, "box": 9, "fov": 2},
+    {"agents": 7, "kappa": 6, "box": 1000, "fov": 4},
+    {"hidden": [8, 8]},
+    {"hidden": [19, 3, 5], "initial_weights": "glorot"},
+    {"hidden": [], "initial_weights": "normal", "noise": 0},
+    {"collisions": False, "box": 5},
+    {"turn_limit": "per_step", "omega": 20, "noise": 1},
+    {"fitness_over": "nearest", "fov": 1},
+    {"fitness_over": "nearest", "fov": 1, "reading": "egocentric"},
+    {"axes": "own", "speed": 3, "dt": 0.2, "collision_radius": 0.5},
+]
+
+
+def assert_step_agrees(swarm):
+    """Take one step, and check each phase given the kernel's outcome of the phase before."""
+    s, step = swarm.settings, swarm.step
+    positions, headings, neighbours = swarm.positions, swarm.headings, swarm.neighbours
+    before = swarm.fitness * step if step else 0
+    swarm.advance(1)
+
+    edge_gaps = np.abs(twin.bearings(twin.as_chosen_on(s, positions), headings) - s.fov / 2)
+    clear = (edge_gaps.min(1) > 1e-4) | (s.fov == 2 * np.pi)
+    np.testing.assert_array_equal(neighbours[clear], twin.sense(s, positions, headings)[clear])
+    scores = swarm.fitness * (step + 1) - before
+    np.testing.assert_allclose(scores, twin.score(s, positions, headings, neighbours), atol=1e-4)
+    outputs = twin.think(s, swarm.genomes, twin.inputs(s, positions, headings, neighbours))
+    turned = twin.turn(s, swarm_key(s), step, headings, outputs)
+    assert np.abs(twin.wrap(swarm.headings - turned, 2 * np.pi)).max() < 2e-4
+    moved, gaps = twin.move(s, positions, swarm.headings)
+    decided = np.abs(gaps - s.collision_radius) > 1e-6 + s.box * 1e-9
+    assert np.abs(twin.wrap(swarm.positions - moved, s.box))[decided].max() < 2e-6
+    return clear.mean()
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+def test_steps_agree_with_the_twin(variant):
+    swarm = Swarm(**variant, interval=1000).advance(60)
+    assert np.mean([assert_step_agrees(swarm) for _ in range(20)]) > 0.9
+
+
+@pytest.mark.parametrize("agents", [512, 513])
+def test_a_crowd_on_either_side_of_the_scan_limit_agrees_with_the_twin(agents):
+    swarm = Swarm(agents=agents, box=9, fov=2, kappa=3).advance(30)
+    for _ in range(10):
+        assert_step_agrees(swarm)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.integers(2, 300), st.integers(1, 32), st.floats(0.05, 6.28), st.sampled_from([0.3, 2, 9]), st.booleans())
+def test_any_size_and_view_agrees_with_the_twin(agents, kappa, fov, spacing, collisions):
+    swarm = Swarm(
+        agents=agents, kappa=min(kappa, agents - 1), fov=fov, box=1 + spacing * agents**0.5, collisions=collisions
+    )
+    assert_step_agrees(swarm.advance(15))
+
+
+@pytest.mark.parametrize("fov", ["pi/2", "pi", "3pi/2", "2pi"])
+def test_a_dense_cluster_across_a_corner_and_its_strays_agree_with_the_twin(fov):
+    swarm = Swarm(agents=630, fov=fov, box=200)
+    lattice = np.indices((25, 25)).reshape(2, -1).T * 0.23 - 3
+    jitter = np.random.default_rng(0).uniform(0, 0.02, lattice.shape)
+    swarm.positions = np.vstack([lattice + jitter, swarm.positions[:5]])
+    for _ in range(3):
+        assert_step_agrees(swarm)
+
+
+@pytest.mark.parametrize("agents", [5, 600])
+def test_ties_go_to_the_lower_index_and_coincident_agents_are_neighbours(agents):
+    swarm = Swarm(agents=agents, kappa=3, box=16, fov="pi/2", collisions=False)
+    swarm.positions = np.ones((agents, 2))
+    assert swarm.neighbours[[0, 2, 4]].tolist() == [[1, 2, 3], [0, 1, 3], [0, 1, 2]]
+    np.testing.assert_allclose(swarm.advance(1).fitness, 5, rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        {},
+        {"agents": 37, "sharing_exponent": 2.5, "mutation_rate": 0.5, "mutation_size": 2, "replaced": 0.9},
+        {"agents": 150, "hidden": [3, 2], "fitness_since": "breeding", "sharing_radius": 1.5},
+        {"sharing_radius": 0},
+        {"fov": 1e-9},  # every fitness is 0
+    ],
+    ids=str,
+)
+def test_breeding_agrees_with_the_twin(variant):
+    swarm = Swarm(interval=4, **variant).advance(4)
+    s, age = swarm.settings, 4
+    for generation in range(1, 25):
+        genomes, fitness = swarm.genomes, swarm.fitness
+        shared = twin.share(s, genomes, fitness)
+        expected, replaced = twin.breed(s, swarm_key(s), generation, genomes, shared)
+        scores = twin.score(s, swarm.positions, swarm.headings, swarm.neighbours)
+        run = swarm.advance(1).to_run()
+        np.testing.assert_allclose(swarm.genomes, expected, atol=1e-5)
+        np.testing.assert_allclose(run.fitness_curve[-1], fitness.mean())
+        np.testing.assert_allclose(run.shared_fitness_curve[-1], shared.mean(), rtol=1e-4)
+        age = np.where(np.isin(np.arange(s.agents), replaced) | (s.fitness_since == "breeding"), 0, age)
+        np.testing.assert_allclose(swarm.fitness, (fitness * age + scores) / (age + 1), rtol=1e-5)
+        swarm.advance(3)
+        age += 4
+
+
+@pytest.mark.parametrize(
+    "variant", [{}, {"reading": "egocentric", "fov": "pi/2"}, {"agents": 530, "box": 15}, {"box": 2.6}], ids=str
+)
+def test_no_two_agents_ever_overlap(variant):
+    run = Swarm(kappa=2, noise=0, frames=1000, frame_every=1, **variant).advance(10_000).to_run()
+    gaps = [KDTree(frame, boxsize=run.settings.box).query(frame, k=2)[0][:, 1].min() for frame in run.positions]
+    assert 0.2 <= min(gaps) < 0.201
+
+
+@pytest.mark.parametrize("instruction_set", instruction_sets()[1:])
+def test_every_instruction_set_gives_the_same_bits(instruction_set, monkeypatch):
+    def outcomes():
+        return [
+            Swarm(interval=50, sharing_exponent=1 + i % 2, **v).advance(400).to_run() for i, v in enumerate(VARIANTS)
+        ]
+
+    fastest = outcomes()
+    monkeypatch.setattr(swarm_module, "load_kernel", lambda name: load_kernel(name, instruction_set))
+    for ours, theirs in zip(outcomes(), fastest, strict=True):
+        np.testing.assert_equal(ours.arrays(), theirs.arrays())
+
+
+def test_threefry_gives_the_published_answers():
+    assert [int(w[0]) for w in twin.threefry(0x03707344_13198A2E, 0x243F6A88, 0x85A308D3)] == [0xC4923A9C, 0x483DF7A0]
+    assert load_kernel("swarm").draw(0, 0, 1)[0][:, 0].tolist() == [0x6B200159, 0x99BA4EFE]
+
+
+def test_normal_numbers_are_normal_and_independent():
+    raw, normal = load_kernel("swarm").draw(12345, 7, 200_000)
+    np.testing.assert_allclose(normal, twin.normal_pair(*raw), atol=5e-6)
+    assert stats.kstest(normal.ravel(), "norm").pvalue > 0.01
+    assert abs(np.corrcoef(normal)[0, 1]) < 0.01
+
+
+def test_tanh_is_accurate():
+    swarm = Swarm(agents=2000, kappa=1, hidden=[], noise=0, output="turn", omega=1000)
+    biases = np.linspace(-12, 12, 2000, dtype=np.float32)
+    swarm.genomes, swarm.headings = np.outer(biases, [0, 0, 1]), np.zeros(2000)
+    assert np.abs(twin.wrap(swarm.advance(1).headings / np.pi - np.tanh(biases), 2)).max() < 1e-6
