@@ -11,6 +11,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_py import build_py
 
 sources = runpy.run_path("src/swarmcy/core/sources.py")
+KERNELS = sorted(path.parts[2] for path in Path().glob("src/swarmcy/*/kernel/kernel.pyx"))
 BUILDS = sources["X86_FLAGS"] if platform.machine().lower() in ("x86_64", "amd64") else {"portable": []}
 # Inlining turns the kernels' size arguments into constants, so that their short loops unroll into registers.
 ALWAYS_INLINE = ("CYTHON_INLINE", "inline __attribute__((always_inline))")
@@ -53,7 +54,7 @@ class BuildWithWorkflow(build_py):
 
 only = os.environ.get("SWARMCY_BUILD", "")  # for example swarm_avx512, while working on one kernel
 extensions = [Extension("swarmcy.core._cpu", ["src/swarmcy/core/cpu.pyx"])] + [
-    kernel_extension(kernel, build) for kernel in sources["KERNELS"] for build in BUILDS if only in f"{kernel}_{build}"
+    kernel_extension(kernel, build) for kernel in KERNELS for build in BUILDS if only in f"{kernel}_{build}"
 ]
 setup(
     ext_modules=cythonize(extensions, include_path=["src"], build_dir="build/cython", compiler_directives=DIRECTIVES),

@@ -4,7 +4,6 @@ import hashlib
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent.parent
-KERNELS = ("swarm", "gathering")
 
 # Neither contraction nor fast-math: every instruction set must round alike.
 FLAGS = ["-std=c++17", "-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-fno-wrapv"]

@@ -1,0 +1,26 @@
+# Every key is optional, and these values are the defaults. docs/configuration.md lists all keys.
+
+results: results        # the output folder
+seed: 0
+replicates: 1           # runs at each point of the grid
+steps: 150000
+reading: allocentric    # or egocentric, literal: see docs/readings.md
+
+# Any other setting of the model can stand here too, for all sweeps:
+# agents: 200
+# fitness_function: my_module:my_function
+
+# Every combination is run. Any setting of the model can be an axis; angles may be written 3pi/2.
+grid:
+  kappa: [1, 2, 3, 4, 5, 6, 7, 8, 9]
+  fov: [pi/2, pi, 3pi/2, 2pi]
+  omega: [pi/2, pi, 3pi/2, 2pi]
+  noise: [0, 0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.07, 0.08, 0.09, 0.1,
+          0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1]
+
+# Each sweep runs the grid with the settings that it overrides. null drops a sweep.
+sweeps:
+  main: {}
+  literal: {reading: literal}
+  unevolved: {evolution: false}
+  deep: {hidden: [8, 8]}

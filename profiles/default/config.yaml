@@ -1,0 +1,5 @@
+# Snakemake always reads this profile, and its keys win over those of --profile: keep resources out of it.
+scheduler: greedy
+rerun-incomplete: true
+show-failed-logs: true
+quiet: [rules, progress, host]

@@ -1,0 +1,14 @@
+"""Runs one job of the workflow: `python -m swarmcy.pipeline MODULE:FUNCTION ARGUMENT...`."""
+
+import pkgutil
+import sys
+import time
+
+from swarmcy.errors import UserError
+
+try:
+    pkgutil.resolve_name(f"swarmcy.pipeline.{sys.argv[1]}")(*sys.argv[2:])
+except (UserError, OSError) as error:
+    print(f"Error: {error}", file=sys.stderr)
+    sys.exit(2)
+print(f"CPU seconds: {time.process_time():.2f}", file=sys.stderr)

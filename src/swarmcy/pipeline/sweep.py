@@ -1,0 +1,99 @@
+"""A sweep: the settings that its runs share, and the axes along which they differ."""
+
+import itertools
+import math
+import re
+from functools import cached_property
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from swarmcy.errors import UserError
+from swarmcy.measures.settings import MeasureSettings
+from swarmcy.pipeline.keys import digest
+from swarmcy.regimes.settings import RegimeSettings
+from swarmcy.settings import Settings, format_angle, format_number, refuse_unknown
+from swarmcy.swarm.settings import SwarmSettings
+
+PAPER_AXES = ("kappa", "fov", "omega", "noise")
+ANGLES = ("fov", "omega")
+MAX_RUNS = 1_000_000
+
+
+class Sweep(Settings):
+    name: str
+    model: dict[str, Any] = {}
+    grid: dict[str, list[Any]] = {}
+    replicates: int = Field(1, ge=1)
+    every: int = Field(1, ge=1)
+    measures: MeasureSettings = MeasureSettings()
+    regimes: RegimeSettings = RegimeSettings()
+
+    @model_validator(mode="after")
+    def _check_grid(self) -> Self:
+        refuse_unknown([*self.model, *self.grid], [name for name in SwarmSettings.model_fields if name != "replicate"])
+        for axis, values in self.grid.items():
+            if not values:
+                raise ValueError(f"the axis '{axis}' is empty: give it at least one value, or null to drop it")
+        if (runs := math.prod(map(len, self.grid.values())) * self.replicates) > MAX_RUNS:
+            raise ValueError(f"grid × replicates gives {runs:,} runs: at most {MAX_RUNS:,} are allowed")
+        for axis, values in self.grid.items():
+            if len(set(levels := self.levels(axis))) < len(values):
+                twice = next(value for value in levels if levels.count(value) > 1)
+                raise ValueError(f"the axis '{axis}' has {label(axis, twice)} twice: its values must differ")
+        return self
+
+    def levels(self, axis: str) -> list[Any]:
+        """An axis's values as the model reads them."""
+        first = self.model | {name: values[0] for name, values in self.grid.items()}
+        return [getattr(SwarmSettings.parse(first | {axis: value}), axis) for value in self.grid[axis]]
+
+    @cached_property
+    def conditions(self) -> list[SwarmSettings]:
+        """The settings at each point of the grid, for replicate 0."""
+        points = itertools.islice(itertools.product(*self.grid.values()), 0, None, self.every)
+        return [SwarmSettings.parse(self.model | dict(zip(self.grid, point, strict=True))) for point in points]
+
+    @property
+    def axes(self) -> list[str]:
+        """The settings that vary."""
+        return [axis for axis, values in self.grid.items() if len(values) > 1]
+
+    @property
+    def folder(self) -> str:
+        """The name, made safe for a path."""
+        safe = re.sub(r"[^\w-]+", "_", self.name)[:60]
+        return safe if safe == self.name != "" else f"{safe}-{digest(self.name)[:6]}"
+
+    @property
+    def controller(self) -> str:
+        """The estimator for its statistics. The mean of unevolved genomes is all but zero, and says nothing."""
+        first = self.conditions[0]
+        return first.controller if first.evolution else "each"
+
+    def settings_at(self, point: str, replicate: int) -> SwarmSettings:
+        """The inverse of `point_name`. Any setting may be named, on the grid or off it."""
+        pairs = [part.partition("=") for part in point.replace("/", ",").split(",")]
+        values = {name: None if name == "fitness_function" and value == "none" else value for name, _, value in pairs}
+        if missing := [axis for axis in self.axes if axis not in values]:
+            raise UserError(f"a run of sweep '{self.name}' is named like {self.point_name(self.conditions[0])}: {missing[0]} is missing")
+        fixed = {axis: levels[0] for axis, levels in self.grid.items()}
+        return SwarmSettings.parse(self.model | fixed | values | {"replicate": replicate})
+
+    def point_name(self, settings: SwarmSettings) -> str:
+        """For a file's path: `kappa=6,fov=3pi_2,omega=pi,noise=0.05`."""
+        axes = self.grid or PAPER_AXES
+        return ",".join(f"{axis}={label(axis, getattr(settings, axis)).replace('/', '_')}" for axis in axes)
+
+
+def label(setting: str, value: Any, pi: str = "pi") -> str:
+    """A setting's value as a user would write it."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, tuple | list):
+        return "x".join(map(str, value)) or "none"
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    if setting in ANGLES:
+        return format_angle(value, pi)
+    return str(value) if isinstance(value, int) else format_number(value)
