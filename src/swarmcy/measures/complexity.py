@@ -27,5 +27,10 @@ def angular_counts(headings: np.ndarray, neighbours: np.ndarray, bins: int, rela
     return np.bincount(places.astype(np.intp) % bins, minlength=bins)
 
 
+def chance_complexity(counts: np.ndarray) -> float:
+    """The LMC complexity to expect, to first order, of a histogram that is as full but flat in the long run."""
+    return (1 - 1 / len(counts)) / counts.sum() if len(counts) > 1 and counts.any() else np.nan
+
+
 def angular_bins(group_size: float) -> int:
     return min(32, round(group_size**0.5))

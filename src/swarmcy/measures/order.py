@@ -16,6 +16,16 @@ def nematic(headings: np.ndarray) -> np.ndarray:
     return polarization(2 * headings)
 
 
+def rotation(headings: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """|⟨sin(θ - φ)⟩|, φ being the direction of an individual's offset from the group's centre; 1 for a perfect mill.
+
+    Random headings give 2/π of `chance_order`. An individual at the very centre adds 0.
+    """
+    radii = np.hypot(offsets[..., 0], offsets[..., 1])
+    radii[radii <= 1e-9 * radii.max(axis=-1, keepdims=True)] = np.inf
+    return np.abs(((offsets[..., 0] * np.sin(headings) - offsets[..., 1] * np.cos(headings)) / radii).mean(axis=-1))
+
+
 def local_order(headings: np.ndarray, neighbours: np.ndarray) -> dict[str, np.ndarray]:
     """Nematic order among `neighbours` (frame, individual, slot), in which -1 is an empty slot.
 

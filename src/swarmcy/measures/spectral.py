@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg.lapack import dsyevx
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from swarmcy.measures.geometry import (
@@ -50,7 +51,8 @@ def _of_small_groups(positions: np.ndarray, box: Box, self_weight: bool) -> tupl
     scale = weights.sum(axis=1) ** -0.5
     weights *= scale[:, :, None]
     weights *= scale[:, None, :]
-    psi = (1 - np.linalg.eigvalsh(weights)[:, -2]) / 2
+    second = weights.shape[1] - 1  # from the top; LAPACK counts from 1
+    psi = np.array([1 - dsyevx(w.T, 0, "I", lower=1, il=second, iu=second, overwrite_a=1)[0][0] for w in weights]) / 2
     return np.where(psi < RESOLUTION, 0, psi), np.sqrt(variance)
 
 

@@ -55,7 +55,10 @@ class Groups:
 def label_frames(
     seen: Sightings, frame_count: int, grid: Grid, settings: RegimeSettings, chance_variation: float | np.ndarray = 0
 ) -> list[str]:
-    """Label each frame. One whose occupancy varies less than `chance_variation` is uniform, whatever the settings."""
+    """Label each frame, leaving out the words for which it has too few headings or no velocities.
+
+    A frame whose occupancy varies less than `chance_variation` is uniform, whatever the settings.
+    """
     cells = grid.cells(seen.positions)
     density = grid.density(seen.frames, cells, frame_count)
     clumped = grid.variation(density) >= np.maximum(settings.uniform_variation, chance_variation)
@@ -77,15 +80,15 @@ def label_frames(
     orders = _order_by_majority(frames.votes(order, sizes * (headed >= settings.order_members), ORDERS), settings)
     motions = frames.votes(flowing, sizes * (timed > 0), MOTIONS)
     axes = frames.votes(_axis(drift, long_axis, settings), sizes * (elongated & flowing), AXES).argmax(axis=1)
-    overall, _ = _order(Groups(seen.frames, frame_count), seen.headings, settings)
+    overall, headings = _order(Groups(seen.frames, frame_count), seen.headings, settings)
     present = np.bincount(seen.frames, minlength=frame_count)
 
     def label(frame: int) -> str:
         if present[frame] < settings.order_members:
             return TOO_FEW
-        if counts[frame] == 0:
-            return f"uniform {ORDERS[overall[frame]]}"
-        words = [COUNTS[counts[frame]], SHAPES[shapes[frame]], ORDERS[orders[frame]]]
+        words = [COUNTS[counts[frame]], SHAPES[shapes[frame]]] if counts[frame] else ["uniform"]
+        if headings[frame] >= settings.order_members:
+            words.append(ORDERS[orders[frame] if counts[frame] else overall[frame]])
         if motions[frame].any():
             words.append(MOTIONS[motions[frame].argmax()])
         if "elongated" in words and "flowing" in words:
