@@ -61,7 +61,8 @@ def _of_large_group(points: np.ndarray, box: Box, self_weight: bool) -> tuple[fl
     sigma = nearest_distances(points[None], box).max()
     if sigma == 0:
         return np.nan, 0
-    product, excess = _cheapest_product(points, sigma, box), 0 if self_weight else 1
+    product = _cheapest_product(points if box is None else points % box, sigma, box)
+    excess = 0 if self_weight else 1
     size = len(points)
     root = np.sqrt(product(np.ones(size)) - excess)
     known = root / np.linalg.norm(root)  # the eigenvector of the lowest eigenvalue
