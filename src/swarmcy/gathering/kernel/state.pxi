@@ -1,0 +1,132 @@
+# What a lifetime consists of, and the small vector helpers that every phase uses. Lengths are in metres.
+
+cdef enum:
+    MOST = 128  # robots, and blocks
+    SHORT = 32  # a table of this size is read by one shuffle, and a word has a bit for each entry
+    NEVER = 1 << 24  # the departure of a block that still waits for robots
+
+cdef enum:  # kinds of sensor
+    ULTRASONIC, INFRARED, COLOUR, CAMERA, ZONE
+
+cdef extern from *:
+    """
+    struct alignas(64) CacheLine {};
+    """
+    ctypedef struct CacheLine:  # as a first member, it aligns the arrays that follow
+        pass
+    const float ARENA "40.0f", RADIUS "0.15f"
+    # The scans over all pairs hold points and directions as two 16-bit numbers: points on a grid of 1.25 mm.
+    const float GRID "800.0f", UNIT "32767.0f"
+    const uint32_t SIGN "0x80000000u"
+
+cdef struct Vector:
+    floats x, y
+
+cdef struct Zone:
+    float left, right, depth
+
+cdef struct Robots:
+    # The free robots come first, so that they fill whole vectors.
+    CacheLine aligned
+    float[MOST] x, y, cos, sin
+    uint32_t[MOST] point
+    float[MOST] next_x, next_y, speed  # after driving, before being pushed
+    uint32_t[MOST] block  # the one it holds
+    float[MOST] hold_x, hold_y  # from that block's centre
+    uint32_t[MOST] name, slot
+    int count, free
+
+cdef struct Blocks:
+    CacheLine aligned
+    float[MOST] x, y, cos, sin, half, team
+    uint32_t[MOST] point
+    uint32_t[MOST] shadow  # the radius of a circle around the block, in the units of `pair_dot`
+    uint32_t[MOST] touch  # the squared distance on the grid within which a robot may touch it
+    float[MOST] start_x, start_y, stride_x, stride_y
+    float[MOST] departure, journey  # in steps
+    float[MOST] lacking, face_x, face_y
+    float widest
+    int count
+
+cdef struct World:
+    Robots robots
+    Blocks blocks
+    Zone zone
+    float* values  # a row for each sensor and each unit of the network, a column for each free robot
+    int step, steps, next_arrival, last_chance
+    bint turning
+
+
+cdef inline floats load(const float* source) noexcept nogil:
+    return (<const floats*>source)[0]
+
+
+cdef inline void store(void* target, floats value) noexcept nogil:
+    (<floats*>target)[0] = value
+
+
+cdef inline floats pick(const float* table, int size, words index) noexcept nogil:
+    if size <= SHORT:
+        return from_bits(lookup(<const uint32_t*>table, SHORT, index))
+    return from_bits(lookup(<const uint32_t*>table, MOST, index))
+
+
+cdef inline floats magnitude(floats x) noexcept nogil:
+    return from_bits(bits_of(x) & W(~SIGN))
+
+
+cdef inline floats with_sign(floats size, floats sign) noexcept nogil:
+    return from_bits(bits_of(size) | (bits_of(sign) & W(SIGN)))
+
+
+cdef inline floats clamp(floats x, floats low, floats high) noexcept nogil:
+    return least(greatest(x, low), high)
+
+
+cdef inline words lanes_before(int end, int first) noexcept nogil:
+    """Which lanes of the vector that starts at `first` come before `end`."""
+    return below_words(W(first) + lane_numbers(), W(end))
+
+
+cdef inline bint any_set(words bits) noexcept nogil:
+    return lane_bits(bits | (W(0) - bits)) != 0
+
+
+cdef inline words take_lowest(words* bits) noexcept nogil:
+    """Clear each lane's lowest set bit and return its position, read from the exponent of its value as a float."""
+    cdef words lowest = bits[0] & (W(0) - bits[0])
+    bits[0] ^= lowest
+    return ((bits_of(to_floats(lowest)) >> W(23)) + W(1)) & W(31)
+
+
+cdef inline Vector vector(floats x, floats y) noexcept nogil:
+    cdef Vector result
+    result.x, result.y = x, y
+    return result
+
+
+cdef inline Vector turned(Vector v, Vector by) noexcept nogil:
+    return vector(v.x * by.x - v.y * by.y, v.y * by.x + v.x * by.y)
+
+
+cdef inline Vector turned_back(Vector v, Vector by) noexcept nogil:
+    return vector(v.x * by.x + v.y * by.y, v.y * by.x - v.x * by.y)
+
+
+cdef inline words packed(floats x, floats y, float scale) noexcept nogil:
+    return (to_words(x * F(scale)) & W(0xffff)) | (to_words(y * F(scale)) << W(16))
+
+
+cdef struct Square:
+    # One block in each lane, and a point in that block's own frame.
+    Vector facing, point
+    floats half
+
+
+cdef inline Square square_around(const Blocks* blocks, words index, Vector point) noexcept nogil:
+    cdef Square square
+    cdef int count = blocks.count
+    square.facing = vector(pick(blocks.cos, count, index), pick(blocks.sin, count, index))
+    point = vector(point.x - pick(blocks.x, count, index), point.y - pick(blocks.y, count, index))
+    square.point, square.half = turned_back(point, square.facing), pick(blocks.half, count, index)
+    return square

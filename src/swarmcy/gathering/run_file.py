@@ -1,0 +1,49 @@
+"""A run's file, which is also its checkpoint: JSON in gzip, whose checksum reveals any damage."""
+
+import gzip
+import json
+import time
+import zlib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from swarmcy.errors import UserError
+from swarmcy.files import atomic
+from swarmcy.gathering.evolution import Run, advance, measure
+from swarmcy.gathering.versions import check_format, header
+
+CHECKPOINT_SECONDS = 5
+_RUN = TypeAdapter(Run)
+
+
+def save_run(run: Run, path: Path) -> None:
+    text = json.dumps(header() | _RUN.dump_python(run, mode="json"))
+    with atomic(path) as file:
+        file.write_bytes(gzip.compress(text.encode(), compresslevel=3, mtime=0))
+
+
+def load_run(path: Path) -> tuple[Run, str]:
+    """The run, and the digest of the code that made it."""
+    try:
+        contents = json.loads(gzip.decompress(path.read_bytes()))
+        check_format(contents, path)
+        return _RUN.validate_python(contents), contents["model"]
+    except UserError:
+        raise
+    except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, KeyError):
+        raise UserError(f"{path} is damaged or is not a saved gathering run") from None
+
+
+def finish(run: Run, checkpoint: Path, threads: int = 1, report: Callable[[Run], None] = lambda run: None) -> Run:
+    """Evolve to the last generation, saving every few seconds and at the end."""
+    saved = time.monotonic()
+    while not run.finished:
+        advance(run, partial(measure, threads=threads))
+        if run.finished or time.monotonic() - saved > CHECKPOINT_SECONDS:
+            save_run(run, checkpoint)
+            saved = time.monotonic()
+        report(run)
+    return run

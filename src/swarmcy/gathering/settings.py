@@ -1,0 +1,154 @@
+"""The settings of one evolutionary run."""
+
+import math
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from swarmcy.gathering.arena import ARENA, MARGIN, ROBOT_RADIUS, ZONE_WIDTH
+from swarmcy.settings import Angle, Settings, refuse_unknown
+
+MOST_ROBOTS = MOST_BLOCKS = 128
+FULLEST_FLOOR = 0.3  # placing discs at random stalls at about half
+
+Method = Literal["neat-m", "neat-m-mods"]
+Reading = Literal["code", "paper"]
+Layouts = Literal["new", "fixed"]
+
+
+class Blocks(Settings):
+    """The blocks of one size."""
+
+    count: int = Field(ge=0)
+    side: float = Field(ge=0.1, le=2.5)
+    value: float = Field(gt=0, le=1e6)
+    team: int = Field(ge=1)
+    """The robots needed to move one."""
+    speed: float = Field(ge=0.001, le=0.1)
+    """Metres a step, with a full team."""
+
+
+SIZES = {
+    "small": {"side": 0.4, "value": 1, "team": 1, "speed": 0.038},
+    "medium": {"side": 0.6, "value": 2, "team": 2, "speed": 0.031},
+    "large": {"side": 0.8, "value": 3, "team": 3, "speed": 0.008},
+}
+ENVIRONMENTS = {
+    "simple": {"small": 10, "medium": 5},
+    "medium": {"small": 5, "medium": 5, "large": 5},
+    "difficult": {"medium": 5, "large": 10},
+}
+# Where the paper's text differs from the authors' code. It names sensor removal and spacing but gives them no values.
+PAPER_READING = {
+    "time_bonus": 20,
+    "zone_depth": 8,
+    "initial_links": 1,
+    "link_scale": 120,
+    "sensor_removal": 0.07,
+    "sensor_spacing": 0.1,
+    "hidden_nodes": 10,
+}
+
+
+class GatheringSettings(Settings):
+    """Everything that decides a run's result. The defaults follow the authors' code at the paper's size."""
+
+    method: Method = "neat-m"
+    environment: Annotated[str, Field(pattern=r"^\w[\w-]{0,39}$")] = "simple"
+    blocks: dict[str, Blocks] = Field(default_factory=dict)
+    """By size: a count of `small`, `medium` or `large`, or a size of one's own. The default is the environment's."""
+    layouts: Layouts = "new"
+    """`new` draws them for every generation. `fixed` keeps one, which needs one lifetime as the world has no noise."""
+    reading: Reading = "code"
+    """Supplies the defaults of the last seven settings."""
+    seed: int = Field(0, ge=0)
+    replicate: int = Field(0, ge=0)
+    generations: int = Field(200, ge=1, le=10_000)
+    population: int = Field(150, ge=4, le=2_000)
+    lifetimes: int = Field(5, ge=1, le=1_000)
+    steps: int = Field(10_000, ge=1, le=1_000_000)
+    robots: int = Field(20, ge=1, le=MOST_ROBOTS)
+    time_bonus: float = Field(10.0, ge=0, le=1_000)
+    zone_depth: float = Field(4.0, ge=4, le=20)
+    initial_links: float = Field(0.5, ge=0, le=1)
+    """The chance of each possible link in a first genome."""
+    link_scale: int = Field(100, ge=1)
+    """The number of links at which neural simplicity is 0."""
+    sensor_removal: float = Field(0.0, ge=0, le=1)
+    """The weight of the operator that removes a sensor; the other operators' weights add up to 1."""
+    sensor_spacing: Angle = Field(0.0, ge=0, le=math.pi)
+    """The least angle between a new sensor and the others."""
+    hidden_nodes: int | None = Field(None, ge=0)
+    """The most that a network may have."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_defaults(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        values = (PAPER_READING if values.get("reading") == "paper" else {}) | values
+        if not values.get("blocks"):
+            environment = str(values.get("environment", "simple"))
+            refuse_unknown([environment], ENVIRONMENTS, "environment")
+            values["blocks"] = ENVIRONMENTS[environment]
+        if isinstance(values["blocks"], dict):
+            values["blocks"] = {name: _described(name, size) for name, size in values["blocks"].items()}
+        return values
+
+    @model_validator(mode="after")
+    def _check_blocks(self) -> Self:
+        blocks = self.each_block
+        if not 1 <= len(blocks) <= MOST_BLOCKS:
+            raise ValueError(f"an environment holds 1 to {MOST_BLOCKS} blocks")
+        for name, size in self.blocks.items():
+            if size.count and size.team > self.robots:
+                raise ValueError(f"a {name} block needs {size.team} robots, but there are only {self.robots}")
+        radii = [block.side / math.sqrt(2) for block in blocks] + [ROBOT_RADIUS] * self.robots
+        covered = sum(math.pi * (radius + MARGIN) ** 2 for radius in radii) / (ARENA**2 - ZONE_WIDTH * self.zone_depth)
+        if covered > FULLEST_FLOOR:
+            raise ValueError(f"the blocks do not fit: they need {covered:.0%} of the floor, over {FULLEST_FLOOR:.0%}")
+        return self
+
+    def simulated(self) -> dict[str, Any]:
+        """The values that the simulation reads. Equal values give equal runs."""
+        return self.model_dump(exclude={"reading"}) | {
+            "blocks": [block.model_dump() for block in self.each_block],
+            "lifetimes": self.lifetimes_per_genome,
+            "stream": self.stream,
+            "zone": self.zone,
+        }
+
+    @property
+    def each_block(self) -> list[Blocks]:
+        """Largest first, whatever order the sizes were given in."""
+        sizes = sorted(self.blocks.values(), key=lambda size: (-size.side, size.team, size.value, size.speed))
+        return [size for size in sizes for _ in range(min(size.count, MOST_BLOCKS + 1))]
+
+    @property
+    def zone(self) -> tuple[float, float, float]:
+        """Its left edge, right edge and depth."""
+        return (ARENA - ZONE_WIDTH) / 2, (ARENA + ZONE_WIDTH) / 2, self.zone_depth
+
+    @property
+    def stream(self) -> tuple[int | str, ...]:
+        """What the run's random numbers depend on, so that no other setting reshuffles them."""
+        return self.seed, self.replicate, self.method, self.environment
+
+    @property
+    def lifetimes_per_genome(self) -> int:
+        return 1 if self.layouts == "fixed" else self.lifetimes
+
+    @property
+    def robot_steps(self) -> int:
+        """The most that the run can need, if no genome were copied and no lifetime ended early."""
+        return self.generations * self.population * self.lifetimes_per_genome * self.steps * self.robots
+
+
+def _described(name: str, size: Any) -> Any:
+    """Expand a bare count, and let a standard size supply what is left out."""
+    if isinstance(size, Blocks):
+        return size
+    if not isinstance(size, dict):
+        refuse_unknown([name], SIZES, "block size")
+        size = {"count": size}
+    return SIZES.get(name, {}) | size
