@@ -1,15 +1,15 @@
 """One frame of a group: a dart per individual, which points along its heading and is coloured by it."""
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
-from matplotlib.colors import ListedColormap
+from matplotlib.colors import LinearSegmentedColormap
 
-from swarmcy.report.style import GREY
+from swarmcy.report.style import BLUE, GREEN, GREY, ORANGE, PURPLE, VERMILION
 
-# Cyclic and safe for colour-blind readers; darkened, since its lightest part would vanish on white.
-HEADING_COLOURS = ListedColormap(0.8 * colormaps["twilight"](np.linspace(0, 1, 256))[:, :3] ** 0.8)
+HEADING_COLOURS = LinearSegmentedColormap.from_list(
+    "heading", [VERMILION, ORANGE, GREEN, BLUE, "#332288", PURPLE, VERMILION]
+)
 DART = np.array([0.6, -0.4 + 0.33j, -0.2, -0.4 - 0.33j])
 DIAMOND = 0.25 * np.array([1, 1j, -1, -1j])  # for an individual without a heading
 
@@ -30,17 +30,33 @@ def frame_view(ax: Axes, corners: np.ndarray) -> None:
 
 
 def dart_length(view: float, group_size: float) -> float:
-    return view * min(0.04, 0.3 / group_size**0.5)
+    return view * min(0.035, 0.8 / group_size**0.5)
 
 
 def add_darts(ax: Axes) -> PolyCollection:
-    darts = PolyCollection([], edgecolors="white", linewidths=0.15, zorder=3)
+    darts = PolyCollection([], edgecolors="white", zorder=3)
     ax.add_collection(darts, autolim=False)
     return darts
 
 
 def place_darts(darts: PolyCollection, positions: np.ndarray, headings: np.ndarray, length: float) -> None:
+    darts.set_linewidth(0.15 if len(positions) < 500 else 0)  # an outline would hide a small dart
     known = ~np.isnan(headings)[:, None]
     outlines = length * np.where(known, DART * np.exp(1j * headings[:, None]), DIAMOND)
     darts.set_verts(positions[:, None] + np.stack([outlines.real, outlines.imag], axis=-1))  # type: ignore[arg-type]
     darts.set_facecolor(HEADING_COLOURS.with_extremes(bad=GREY)(headings / (2 * np.pi) % 1))  # type: ignore[arg-type]
+
+
+def add_heading_key(ax: Axes) -> None:
+    """Fill a small axes with a ring of darts."""
+    angles = np.arange(12) * np.pi / 6
+    place_darts(add_darts(ax), np.c_[np.cos(angles), np.sin(angles)], angles, 0.7)
+    ax.set(xlim=(-1.5, 1.5), ylim=(-1.5, 1.5), aspect="equal", title="heading")
+    ax.set_axis_off()
+
+
+def heading_key(ax: Axes) -> None:
+    """A ring of darts in the corner, which shows what the colours mean."""
+    key, headings = ax.inset_axes((0.8, 0.8, 0.19, 0.19)), np.arange(8) * np.pi / 4
+    frame_view(key, np.array([[-1.6, -1.6], [1.6, 1.6]]))
+    place_darts(add_darts(key), np.column_stack([np.cos(headings), np.sin(headings)]), headings, 0.85)

@@ -1,0 +1,141 @@
+"""`analyze`: everything that is measured of one saved run or one recording."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from swarmcy.analysis import recordings, runs
+from swarmcy.analysis.arena import find_arena
+from swarmcy.errors import UserError
+from swarmcy.measures.settings import MeasureSettings
+from swarmcy.regimes.classify import ORDERS, TOO_FEW, most_frequent
+from swarmcy.regimes.settings import RegimeSettings
+from swarmcy.swarm.run import Run
+from swarmcy.tracks.settings import TrackSettings
+from swarmcy.tracks.sources import Source, load, load_tracks
+from swarmcy.tracks.tracks import Tracks
+
+NO_AREA = "no area to classify"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis:
+    summary: dict[str, Any]
+    """Counts, the mean of each descriptor, and the most frequent regime. What is undefined is NaN."""
+    series: pd.DataFrame
+    """A row per frame."""
+    notes: list[str]
+    """What a reader of these numbers should know."""
+    tracks: Tracks
+    outline: np.ndarray | None
+    """The corners of a walled arena."""
+
+    def __repr__(self) -> str:
+        return f"Analysis({self.summary})"
+
+    @property
+    def windows(self) -> pd.DataFrame:
+        """A row per window: its frames, its most frequent regime and its mean descriptors."""
+        windows = self.series.groupby("window")
+        extents = windows.frame.agg(first_frame="min", last_frame="max")
+        labels = self.series.regime.to_numpy()
+        votes = [_vote(labels[rows].tolist()) for rows in windows.indices.values()]
+        regimes = pd.DataFrame(votes, extents.index, ["regime", "regime_share"])
+        return pd.concat(
+            [extents, regimes, windows.mean(numeric_only=True).drop(columns="frame")], axis=1
+        ).reset_index()
+
+
+def analyze(source: Source, thresholds: RegimeSettings | None = None, **options: Any) -> Analysis:
+    """Measure a run, the file or files of one recording, an array (frame, individual, xy) or a long table.
+
+    `options` are the fields of `TrackSettings`, as in `analyze("fish.csv", arena="circle:0,0,50", kappa=4)`.
+    """
+    settings, thresholds = TrackSettings.parse(options), thresholds or RegimeSettings()
+    loaded = load(source, settings)
+    if isinstance(loaded, Tracks):
+        return _of_recording(loaded, settings, thresholds)
+    notes = [f"A saved run has its own settings, so these are ignored: {', '.join(options)}."] if options else []
+    return _of_run(loaded, thresholds, notes)
+
+
+def _of_run(run: Run, thresholds: RegimeSettings, notes: list[str]) -> Analysis:
+    series, labels = runs.describe_frames(run, MeasureSettings()), runs.classify_frames(run, thresholds)
+    values = runs.means(series | runs.describe_pooled(run, MeasureSettings()))
+    values |= {name: values[f"{name}_{run.settings.controller}"] for name in ("nonlinearity", "hidden_complexity")}
+    tracks = load_tracks(run, TrackSettings())
+    windows = np.arange(len(labels)) // TrackSettings().window
+    return _assemble(tracks, windows, series, labels, values | {"fitness": run.fitness}, notes, None)
+
+
+def _of_recording(tracks: Tracks, settings: TrackSettings, thresholds: RegimeSettings) -> Analysis:
+    arena = find_arena(tracks, settings.arena, thresholds)
+    windows = (tracks.frame_numbers - tracks.frame_numbers[0]) // tracks.stride // settings.window
+    seen = recordings.sightings(tracks, windows)
+    labels = [NO_AREA if count >= thresholds.order_members else TOO_FEW for count in tracks.present]
+    outside = 0.0
+    if arena:
+        placed = seen._replace(positions=arena.to_grid(seen.positions))
+        inside = arena.holds(placed.positions)
+        if (outside := 1 - inside.mean()) > 0.5:
+            (left, bottom), (right, top) = tracks.positions.min(axis=0), tracks.positions.max(axis=0)
+            raise UserError(
+                f"{outside:.0%} of the positions lie outside --arena {settings.arena}: "
+                f"x runs from {left:g} to {right:g} and y from {bottom:g} to {top:g}"
+            )
+        turned = seen.velocities @ arena.axes
+        labels = recordings.classify_recording(
+            placed._replace(velocities=turned).select(inside), tracks, arena, thresholds
+        )
+    series, pooled = recordings.describe_recording(seen, tracks, settings.kappa)
+    values = runs.means(series) | recordings.chance_global_order(arena, tracks) | pooled
+    notes = _notes(tracks, settings, _vote(labels)[0], outside, thresholds)
+    outline = arena.outline if arena and tracks.box is None else None
+    return _assemble(tracks, windows, series, labels, values, notes, outline)
+
+
+def _assemble(
+    tracks: Tracks,
+    windows: np.ndarray,
+    series: dict[str, np.ndarray],
+    labels: list[str],
+    values: dict[str, float],
+    notes: list[str],
+    outline: np.ndarray | None,
+) -> Analysis:
+    regime, share = _vote(labels)
+    counts = {
+        "individuals": len(tracks.names),
+        "group_size": tracks.group_size,
+        "frames": len(labels),
+        "frames_used": int(np.isfinite(series["polarization"]).sum()),
+    }
+    times = {"time": tracks.frame_numbers / tracks.fps} if tracks.fps else {}
+    table = {"frame": tracks.frame_numbers, **times, "window": windows, "present": tracks.present, "regime": labels}
+    summary = counts | {"regime": regime, "regime_share": share} | values
+    return Analysis(summary, pd.DataFrame(table | series), notes, tracks, outline)
+
+
+def _vote(labels: list[str]) -> tuple[str, float]:
+    """Frames without an order word, such as a recording's last, vote only if there are no others."""
+    complete = {label for label in set(labels) if set(label.split()) & set(ORDERS)}
+    return most_frequent([label for label in labels if label in complete] or labels)
+
+
+def _notes(
+    tracks: Tracks, settings: TrackSettings, regime: str, outside: float, thresholds: RegimeSettings
+) -> list[str]:
+    is_inferred = tracks.box is None and not settings.arena
+    headless = np.isnan(tracks.headings).mean()
+    cases = {
+        f"A group of fewer than {thresholds.order_members} is too small to classify.": regime == TOO_FEW,
+        "The positions lie on a line or a point, so they imply no arena: give one with --arena.": regime == NO_AREA,
+        "'uniform' depends on the arena, which was inferred from the positions: a group that never leaves its place "
+        "fills its own hull. Give the real one with --arena.": is_inferred and regime.startswith("uniform"),
+        f"{outside:.2%} of the positions lie outside the arena, and are left out of the regime.": outside > 0,
+        f"{headless:.0%} of the positions have no heading, which needs a move to a later frame: "
+        "see --lag and --heading.": headless > 0.5,
+    }
+    return [note for note, applies in cases.items() if applies]

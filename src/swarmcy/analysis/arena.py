@@ -1,0 +1,84 @@
+"""The space that a recorded group could fill, and what random points in it look like."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from matplotlib.path import Path as Polygon
+from scipy.spatial import ConvexHull, QhullError
+
+from swarmcy.errors import UserError
+from swarmcy.measures.geometry import batches, centre
+from swarmcy.regimes.basins import CELLS_PER_SPACING, Grid
+from swarmcy.regimes.settings import RegimeSettings
+from swarmcy.tracks.settings import arena_corners
+from swarmcy.tracks.tracks import Tracks
+
+THINNEST = 1e-4  # area over squared extent, below which an arena is a line
+MOST_CELLS = 10**7
+
+
+@dataclass(frozen=True)
+class Arena:
+    grid: Grid
+    outline: np.ndarray  # its corners, in the recording's coordinates
+    origin: np.ndarray  # of the grid, in the same
+    axes: np.ndarray  # of the grid, as columns
+
+    def to_grid(self, positions: np.ndarray) -> np.ndarray:
+        placed = (positions - self.origin) @ self.axes
+        return placed % self.grid.size if self.grid.periodic else placed
+
+    def holds(self, placed: np.ndarray) -> np.ndarray:
+        """Whether points of the grid are in the arena, give or take a cell or two."""
+        shape = self.grid.inside.shape
+        cells = np.stack(np.unravel_index(self.grid.cells(placed), shape), axis=-1)
+        return np.abs(placed / self.grid.size * shape - cells - 0.5).max(axis=1) <= 2
+
+    def random_points(self, frames: int, count: int) -> np.ndarray:
+        """A stack of frames on the grid; the same on every call."""
+        rng = np.random.default_rng(0)
+        cells = rng.choice(np.argwhere(self.grid.inside), (frames, count))
+        return (cells + rng.random(cells.shape)) * self.grid.size / self.grid.inside.shape
+
+    def chance_variation(self, count: int) -> float:
+        """The variation in occupancy that `count` random points pass once in 100."""
+        points = self.random_points(int(np.clip(4e6 / self.grid.inside.size, 5, 1000)), count)
+        variations = []
+        for batch in batches(len(points), self.grid.inside.size, 2**20):
+            frames = np.repeat(np.arange(len(points[batch])), count)
+            cells = self.grid.cells(points[batch].reshape(-1, 2))
+            variations.append(self.grid.variation(self.grid.density(frames, cells, frames[-1] + 1)))
+        return float(np.quantile(np.concatenate(variations), 0.99))
+
+
+def find_arena(tracks: Tracks, given: str | None, settings: RegimeSettings) -> Arena | None:
+    """The torus, the arena that was given, or the hull of the positions; None if they lie on a line."""
+    if tracks.box is not None:
+        if given:
+            raise UserError("a periodic box has no walls: leave out --arena, or --box")
+        outline = tracks.box * [[0, 0], [1, 0], [1, 1], [0, 1]]
+        grid = Grid.torus(tracks.box, tracks.group_size, settings)
+        return Arena(grid, outline, centre(tracks.positions, tracks.box)[0], np.eye(2))
+
+    middle = np.median(tracks.positions, axis=0)
+    distances = np.hypot(*(tracks.positions - middle).T)
+    points = tracks.positions[distances <= 2 * np.quantile(distances, 0.99)] - middle
+    try:
+        outline = np.array(arena_corners(given)) - middle if given else points[ConvexHull(points).vertices]
+    except QhullError:
+        return None
+    angle = np.angle(np.mean(((points - points.mean(axis=0)) @ [1, 1j]) ** 2)) / 2  # of the first principal axis
+    axes = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    corners = outline @ axes
+    low, size = corners.min(axis=0), np.ptp(corners, axis=0)
+    x, y = (corners - low).T
+    area = abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
+    if area > max(THINNEST * size @ size, size.prod() * tracks.group_size * CELLS_PER_SPACING**2 / MOST_CELLS):
+        grid = Grid.cover(size, np.sqrt(area / tracks.group_size), settings, periodic=False)
+        centres = (np.argwhere(grid.inside) + 0.5) * size / grid.inside.shape
+        inside = Polygon((corners - low) / size).contains_points(centres / size).reshape(grid.inside.shape)
+        if inside.any():
+            return Arena(replace(grid, inside=inside), outline + middle, middle + axes @ low, axes)
+    if given:
+        raise UserError(f"the arena {given} has almost no area: list a polygon's corners in their order round it")
+    return None

@@ -1,0 +1,24 @@
+"""`swarmcy show`."""
+
+from pathlib import Path
+
+import click
+
+from swarmcy.cli.track_options import given, track_options
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The last frame as .png, .pdf or .svg, a film as .gif or .mp4, or the tracks as .csv.",
+)
+@track_options("kappa", "window")
+def command(files: tuple[Path, ...], output: Path, **options: str | None) -> None:
+    """A picture, a film or a plain table of a saved run or a recording; or a lifetime of a gathering genome (.json)."""
+    from swarmcy.report.show import show
+
+    show(files, output, **given(options))

@@ -1,0 +1,67 @@
+"""`show`: a picture, a film or a plain table of a run, a recording or a gathering lifetime."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from swarmcy.errors import UserError
+from swarmcy.files import write_table
+from swarmcy.report.film import save_film
+from swarmcy.report.snapshots import add_darts, add_heading_key, dart_length, frame_view, place_darts
+from swarmcy.report.style import GREY, new_figure
+from swarmcy.tracks.settings import TrackSettings, arena_corners
+from swarmcy.tracks.sources import Source, load_tracks, paths_of, refuse_overwriting
+from swarmcy.tracks.tracks import Tracks
+
+
+def show(source: Source, output: Path | str, **options: Any) -> None:
+    """Write the last frame (.png, .pdf, .svg), a film (.gif, .mp4) or the tracks (.csv). Options are `analyze`'s."""
+    output, inputs, settings = Path(output), paths_of(source), TrackSettings.parse(options)
+    refuse_overwriting([output], inputs)
+    if [path.suffix.lower() for path in inputs] == [".json"]:
+        from swarmcy.report.gathering_film import show_lifetime
+
+        if options:
+            raise UserError(f"a gathering genome takes no {', '.join(options)}")
+        show_lifetime(inputs[0], output)
+    elif output.suffix.lower() == ".csv":
+        write_table(output, load_tracks(source, settings).to_table())
+    else:
+        outline = np.array(arena_corners(settings.arena)) if settings.arena else None
+        _film(load_tracks(source, settings), outline, output)
+
+
+def draw_tracks(ax: Axes, tracks: Tracks, outline: np.ndarray | None) -> Callable[[int], None]:
+    """Set up the view, and return the function that draws the frame at a place in `tracks.frame_numbers`."""
+    if tracks.box is None:
+        positions = tracks.positions
+        visible = positions if outline is None else outline
+        corners = np.array([visible.min(axis=0), visible.max(axis=0)])
+        corners += 0.03 * (np.ptp(corners, axis=0).max() or 1) * np.array([[-1], [1]])
+    else:
+        positions, corners = tracks.positions % tracks.box, np.array([[0, 0], tracks.box])
+    frame_view(ax, corners)
+    if outline is not None:
+        ax.fill(*outline.T, facecolor="#F4F4F4", edgecolor=GREY, linewidth=0.6)
+    darts, length = add_darts(ax), dart_length(np.ptp(corners, axis=0).max(), tracks.group_size)
+    by_frame, ends = tracks.frames.argsort(kind="stable"), tracks.present.cumsum()
+
+    def draw(frame: int) -> None:
+        rows = by_frame[ends[frame] - tracks.present[frame] : ends[frame]]
+        place_darts(darts, positions[rows], tracks.headings[rows], length)
+        number = tracks.frame_numbers[frame]
+        ax.set_title(f"frame {number}" + (f", {number / tracks.fps:.2f} s" if tracks.fps else ""), loc="left")
+
+    return draw
+
+
+def _film(tracks: Tracks, outline: np.ndarray | None, output: Path) -> None:
+    figure = new_figure(5.6, 5.2)
+    ax, key = figure.subplots(1, 2, width_ratios=[9, 1])
+    add_heading_key(key)
+    has_heading = ~np.isnan(tracks.headings)
+    last = (tracks.frames[has_heading] if has_heading.any() else tracks.frames).max()
+    save_film(figure, draw_tracks(ax, tracks, outline), last + 1, output)
