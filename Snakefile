@@ -9,9 +9,18 @@ include: "workflow/rules/common.smk"
 rule all:
     """The swarm paper in full: every sweep, table and figure, and the report."""
     input:
-        lambda _: PLAN.receipts(PLAN.main),
-        f"{PLAN.main}/report.html",
+        up_to("report.html"),
+
+
+rule quick:
+    """The same on a small grid of short runs."""
+    input:
+        up_to("report.html", root=PLAN.quick),
 
 
 include: "workflow/rules/simulate.smk"
 include: "workflow/rules/measure.smk"
+include: "workflow/rules/statistics.smk"
+include: "workflow/rules/figures.smk"
+include: "workflow/rules/audit.smk"
+include: "workflow/rules/report.smk"

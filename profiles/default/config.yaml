@@ -2,4 +2,6 @@
 scheduler: greedy
 rerun-incomplete: true
 show-failed-logs: true
-quiet: [rules, progress, host]
+cores: all
+# The plan writes its files as they are asked for, so Snakemake must not rely on folder listings made earlier.
+max-inventory-time: 0

@@ -34,3 +34,26 @@ onsuccess:
 
 onerror:
     PROGRESS.stop()
+
+
+def up_to(*files, root=PLAN.main):
+    """A stage's inputs. `{sweep}` in a file's name stands for every sweep."""
+    return lambda _: PLAN.receipts(root) + [
+        f"{root}/{file.format(sweep=sweep)}"
+        for file in files
+        for sweep in PLAN.folders(root)
+    ]
+
+
+def tables(*names):
+    return [f"{{root}}/tables/{name}.csv" for name in names]
+
+
+def figures(*names):
+    return [
+        f"{{root}}/figures/{name}.{kind}" for name in names for kind in ("png", "pdf")
+    ]
+
+
+def extras(wildcards):
+    return PLAN.extras(wildcards.root, workflow.dag_settings.targets)

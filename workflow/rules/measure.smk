@@ -1,15 +1,14 @@
 rule describe:
     """The descriptors of every run."""
     input:
-        lambda _: PLAN.receipts(PLAN.main),
+        up_to(),
         lambda _: PLAN.measured(PLAN.main, "describe"),
 
 
 rule classify:
     """The regime of every run, and the table of runs."""
     input:
-        lambda _: PLAN.receipts(PLAN.main),
-        f"{PLAN.main}/tables/runs.csv",
+        up_to("tables/runs.csv"),
 
 
 rule measure_batch:
@@ -33,3 +32,26 @@ rule measure_batch:
         ],
     shell:
         "{params.job} {params.arguments:q} {output:q} 2> {log:q}"
+
+
+# Every later rule is this one with other files and another function.
+rule runs_table:
+    input:
+        lambda w: PLAN.measured(w.root),
+        lambda w: PLAN.study_file(w.root),
+        PLAN.stamp("tables"),
+    output:
+        tables("runs"),
+        "{root}/work/details.json",
+    log:
+        "{root}/logs/runs_table.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **PLAN.study_needs(0.0005),
+    params:
+        job=job("tables:write_runs"),
+        arguments=lambda w: [WORK, w.root],
+    shell:
+        "{params.job} {params.arguments:q} 2> {log:q}"

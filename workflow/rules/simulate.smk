@@ -1,7 +1,7 @@
 rule simulate:
     """Every run of every sweep, into the cache."""
     input:
-        lambda _: PLAN.receipts(PLAN.main),
+        up_to(),
 
 
 rule simulate_batch:

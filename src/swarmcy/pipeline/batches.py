@@ -28,7 +28,11 @@ def measuring_seconds(s: SwarmSettings) -> float:
 
 def stored_bytes(s: SwarmSettings) -> int:
     frames = min(s.frames, s.steps // s.frame_every + 1)
-    return 14_000 + s.agents * (frames * (24 + s.kappa * (1 + (s.agents > 128))) + 4 * s.genes + 40) + 16 * s.steps // s.interval
+    return (
+        14_000
+        + s.agents * (frames * (24 + s.kappa * (1 + (s.agents > 128))) + 4 * s.genes + 40)
+        + 16 * s.steps // s.interval
+    )
 
 
 def memory_mb(s: SwarmSettings) -> int:

@@ -21,8 +21,16 @@ PAPER_GRID = {
     "omega": [quarter * math.pi / 2 for quarter in range(1, 5)],
     "noise": [percent / 100 for percent in (*range(11), 15, *range(20, 101, 10))],
 }
-PAPER_SWEEPS = {"main": {}, "literal": {"reading": "literal"}, "unevolved": {"evolution": False}, "deep": {"hidden": [8, 8]}}
-QUICK = {"steps": 9000, "grid": {"kappa": [2, 4, 6], "fov": ["pi", "2pi"], "omega": ["pi"], "noise": [0, 0.05, 0.2, 0.6]}}
+PAPER_SWEEPS = {
+    "main": {},
+    "literal": {"reading": "literal"},
+    "unevolved": {"evolution": False},
+    "deep": {"hidden": [8, 8]},
+}
+QUICK = {
+    "steps": 9000,
+    "grid": {"kappa": [2, 4, 6], "fov": ["pi", "2pi"], "omega": ["pi"], "noise": [0, 0.05, 0.2, 0.6]},
+}
 
 
 class Config(Settings):
@@ -50,7 +58,9 @@ class Config(Settings):
         if both := (_mapping(shared, "grid").keys() & shared.keys()) - {"seed", "steps", "reading"}:
             axis = min(both)
             if _mapping(shared, "grid")[axis] is not None:
-                raise UserError(f"{axis} is both a setting and an axis: keep it in `grid` alone, as {axis}: [{shared[axis]}]")
+                raise UserError(
+                    f"{axis} is both a setting and an axis: keep it in `grid` alone, as {axis}: [{shared[axis]}]"
+                )
         return cls.parse(values | {"shared": shared})
 
     def named_sweeps(self, shared: Mapping[str, Any] | None = None) -> list[Sweep]:
@@ -64,7 +74,9 @@ class Config(Settings):
         """The same sweeps on a small grid, whatever grids they have."""
         small = {key: value for key, value in self.shared.items() if key not in QUICK["grid"]} | QUICK  # type: ignore[operator]
         dropped = {"grid", "steps", "replicates", "every"}
-        sweeps = {name: changes and {k: changes[k] for k in changes.keys() - dropped} for name, changes in self.sweeps.items()}
+        sweeps = {
+            name: changes and {k: changes[k] for k in changes.keys() - dropped} for name, changes in self.sweeps.items()
+        }
         return self.model_copy(update={"sweeps": sweeps}).named_sweeps(small | {"every": 1})
 
 

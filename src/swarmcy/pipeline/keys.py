@@ -47,7 +47,11 @@ def _imported_files(module: str, home: Path) -> list[Path]:
     if not script.exists():
         raise ImportError(f"there is no {script}")
     # Among installed packages, follow imports within the module's own package only.
-    others = [p.stem for p in home.iterdir() if p.stem != module.partition(".")[0]] if home.name.endswith("-packages") else []
+    others = (
+        [p.stem for p in home.iterdir() if p.stem != module.partition(".")[0]]
+        if home.name.endswith("-packages")
+        else []
+    )
     finder = modulefinder.ModuleFinder(path=[str(home)], excludes=others)
     try:
         finder.import_hook(module)

@@ -8,7 +8,7 @@ import json
 import math
 import shlex
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -18,7 +18,7 @@ from swarmcy.core.sources import source_digest
 from swarmcy.errors import UserError
 from swarmcy.files import write_text
 from swarmcy.pipeline.audit import audit_sweeps
-from swarmcy.pipeline.batches import Batch, Estimate, cut_batches, estimate, read_estimate, total
+from swarmcy.pipeline.batches import Batch, Estimate, cut_batches, estimate, read_estimate
 from swarmcy.pipeline.config import Config
 from swarmcy.pipeline.keys import cached_path, digest, file_state, run_key
 from swarmcy.pipeline.study import Study
@@ -32,8 +32,9 @@ CODE = {
     "describe": (*_MEASURING, "measures/*.py"),
     "classify": (*_MEASURING, "measures/geometry.py", "regimes/basins.py", "regimes/classify.py"),
     "tables": ("pipeline/tables.py", "pipeline/sweep.py"),
-    "stats": ("pipeline/statistics.py", "stats/*"),
-    "figures": ("pipeline/figures.py", "regimes/phase_map.py", "report/**/*.py", "report/templates/*"),
+    "stats": ("pipeline/statistics.py", "pipeline/verdicts.py", "stats/*"),
+    "figures": ("pipeline/figures.py", "regimes/phase_map.py", "report/*.py"),
+    "report": ("pipeline/findings.py", "pipeline/reporting.py", "report/page.py", "report/templates/*"),
 }
 
 
@@ -55,7 +56,9 @@ def stamp(path: Path, text: str) -> str:
 
 def job(function: str) -> Callable[..., str]:
     """A rule's `params.job`. Snakemake does not track one that takes `output`, so moving Python reruns nothing."""
-    return lambda wildcards, output: f"{shlex.quote(sys.executable)} -m swarmcy.pipeline {function.format_map(wildcards)}"
+    return lambda wildcards, output: (
+        f"{shlex.quote(sys.executable)} -m swarmcy.pipeline {function.format_map(wildcards)}"
+    )
 
 
 def needs(seconds: Callable[[Any], float], memory_mb: Callable[[Any], float]) -> dict[str, Callable[..., int]]:
@@ -148,7 +151,9 @@ class Plan:
         return sum(len(sweep.conditions) * sweep.replicates for sweep in self.sweeps(root))
 
     def batch_needs(self, stage: str) -> dict[str, Callable[..., int]]:
-        return needs(lambda w: getattr(self.estimate(w.batch), f"{stage}_seconds"), lambda w: self.estimate(w.batch).memory_mb)
+        return needs(
+            lambda w: getattr(self.estimate(w.batch), f"{stage}_seconds"), lambda w: self.estimate(w.batch).memory_mb
+        )
 
     def study_needs(self, seconds_per_run: float) -> dict[str, Callable[..., int]]:
         return needs(lambda w: 20 + seconds_per_run * self.runs(w.root), lambda w: 900 + self.runs(w.root) / 110)
@@ -167,11 +172,35 @@ class Plan:
             return stamp(self.work / "runs" / f"{digest(*wildcards)}.json", text)
 
     def single_run_needs(self) -> dict[str, Callable[..., int]]:
-        return needs(lambda w: estimate(self.single_run(w)).simulating_seconds, lambda w: estimate(self.single_run(w)).memory_mb)
+        return needs(
+            lambda w: estimate(self.single_run(w)).simulating_seconds, lambda w: estimate(self.single_run(w)).memory_mb
+        )
 
-    def cost(self, root: str) -> Estimate:
-        """Of the whole study, with an empty cache."""
-        return total(batch.estimate for batch in _unique(self.batches(root)))
+    def is_simulated(self, root: str) -> bool:
+        return Path(root, "study.json").exists() and all(Path(receipt).exists() for receipt in self.receipts(root))
+
+    def extras(self, root: str, targets: Collection[str]) -> list[str]:
+        """A report takes in the other studies that are asked for now or need no more simulation."""
+        everything = "everything" in targets
+        audited = root == self.main and (everything or "audit" in targets or self.is_simulated(self.audit))
+        gathered = False
+        sweep = self.sweeps(self.main)[0]
+        minutes = sum(cost.simulating_seconds + cost.measuring_seconds for cost in map(estimate, sweep.conditions)) / 60
+        extras = {
+            "audit": (audited, self.audit, f"about {math.ceil(4 * minutes):,} core-minutes"),
+            "gathering": (gathered, "", "some time"),
+        }
+        text = {
+            name: {"folder": folder if included else None, "command": f"snakemake --cores all {name}", "cost": cost}
+            for name, (included, folder, cost) in extras.items()
+        }
+        path = Path(root, "work", "extras.json")
+        files = [stamp(path, json.dumps(text)) if self.checking else str(path)]
+        return files + (self.audit_files() if audited else [])
+
+    def audit_files(self) -> list[str]:
+        phase_maps = [f"figures/{folder}/figure2_phase_map.png" for folder in self.folders(self.audit)[:2]]
+        return [f"{self.audit}/{file}" for file in ("figures/audit.png", "tables/patterns.csv", *phase_maps)]
 
 
 def _unique(batches: dict[str, list[Batch]]) -> list[Batch]:

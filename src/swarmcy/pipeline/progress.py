@@ -1,5 +1,6 @@
 """What a call of the workflow will cost, and how far it has come, in work rather than in jobs."""
 
+import logging
 import sys
 import threading
 from typing import Any
@@ -10,6 +11,7 @@ from swarmcy.pipeline.plan import Plan
 from swarmcy.pipeline.sweep import Sweep
 
 _SIMULATING = "simulate_batch"
+_CHATTER = {"job_info", "group_info", "job_started", "job_finished", "progress"}
 
 
 def describe_sweep(sweep: Sweep) -> str:
@@ -35,10 +37,14 @@ class Progress:
                 for sweep in self.plan.sweeps(root) if root != self.plan.audit else ():
                     _say(f"{sweep.name}: {describe_sweep(sweep)}")
             runs, megabytes = sum(b.runs for b in batches), sum(b.stored_bytes for b in batches) / 1e6
-            _say(f"Up to {runs:,} runs to simulate, {megabytes:,.0f} MB; those in {self.plan.results / 'cache'} are reused.")
+            _say(
+                f"Up to {runs:,} runs to simulate, {megabytes:,.0f} MB; those in {self.plan.results / 'cache'} are reused."
+            )
         if (work := sum(seconds.values())) > 60:
             wall = f", or {work / 60 / cores:,.0f} minutes on {cores} cores" if cores and cores > 1 else ""
             _say(f"At most about {work / 60:,.0f} core-minutes{wall}, with AVX-512; twice that with AVX2.")
+        if cores:
+            _quieten_snakemake()
         if seconds:
             self.watcher = threading.Thread(target=self._watch, args=(dag, seconds), daemon=True)
             self.watcher.start()
@@ -67,6 +73,17 @@ class Progress:
         done = [job for job in seconds if dag.finished(job)]
         bar.n = sum(seconds[job] for job in done)
         bar.set_postfix_str(f"{len(done)} of {len(seconds)} jobs")
+
+
+def _quieten_snakemake() -> None:
+    """The bar replaces the lines about each job. `--quiet rules` would hide errors too, and the log keeps all."""
+
+    def worth_showing(record: logging.LogRecord) -> bool:
+        return str(getattr(record, "event", "")) not in _CHATTER and not str(record.msg).startswith("Select jobs")
+
+    for handler in logging.getLogger("snakemake.logging").handlers:
+        if not isinstance(handler, logging.FileHandler):
+            handler.addFilter(worth_showing)
 
 
 def _say(message: str) -> None:

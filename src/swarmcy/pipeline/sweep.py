@@ -76,7 +76,9 @@ class Sweep(Settings):
         pairs = [part.partition("=") for part in point.replace("/", ",").split(",")]
         values = {name: None if name == "fitness_function" and value == "none" else value for name, _, value in pairs}
         if missing := [axis for axis in self.axes if axis not in values]:
-            raise UserError(f"a run of sweep '{self.name}' is named like {self.point_name(self.conditions[0])}: {missing[0]} is missing")
+            raise UserError(
+                f"a run of sweep '{self.name}' is named like {self.point_name(self.conditions[0])}: {missing[0]} is missing"
+            )
         fixed = {axis: levels[0] for axis, levels in self.grid.items()}
         return SwarmSettings.parse(self.model | fixed | values | {"replicate": replicate})
 

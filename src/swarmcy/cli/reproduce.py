@@ -1,0 +1,25 @@
+"""`swarmcy reproduce`: the packaged workflow."""
+
+import os
+import sys
+
+import click
+
+from swarmcy.pipeline.location import WORKFLOW
+
+
+@click.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def command(arguments: tuple[str, ...]) -> None:
+    """Run the workflow in this folder, with its config.yaml if it has one. Every argument goes to Snakemake.
+
+    \b
+    swarmcy reproduce quick        a small grid, in under a minute
+    swarmcy reproduce              the swarm paper in full, on all cores
+    swarmcy reproduce everything   also its audit and the gathering paper
+    swarmcy reproduce --unlock     after a crash
+    """
+    # Snakemake takes this process's place, and so gets its signals.
+    os.execv(
+        sys.executable, [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile"), *arguments]
+    )

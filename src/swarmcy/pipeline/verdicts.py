@@ -1,0 +1,199 @@
+"""The jobs that set our results beside the papers': the scorecard, and the audit's table."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from swarmcy.files import write_table
+from swarmcy.pipeline.config import Config
+from swarmcy.pipeline.sweep import Sweep
+from swarmcy.pipeline.tables import Tables
+from swarmcy.stats.bootstrap import mean_with_interval
+from swarmcy.stats.claims import NOT_RUN, read_claims, verdict
+from swarmcy.stats.correlations import look_up
+from swarmcy.stats.names import ALL_AXES, ESTIMATORS, MAIN_PAIRS, PAIR, S, pair_name
+from swarmcy.stats.summary import PAPER_RUNS
+from swarmcy.swarm.settings import SwarmSettings
+
+COLUMNS = [
+    *("claim", "reading", "paper", "ours", "low", "high", "verdict", "fitted"),
+    *("study", "sweep", "paper_setup", "replicates", "source", "text", "note"),
+]
+DISORDERED_SHARE = "Disordered"
+_FITTED_READINGS = ("allocentric", "egocentric")
+_CONTROLLED = {"unevolved": "evolution", "deep": "hidden"}
+
+
+def read_extras(root: Path | str) -> dict[str, dict[str, Any]]:
+    """For the audit and the gathering study: the `folder` of its results if it has run, its `command` and `cost`."""
+    return json.loads(Path(root, "work", "extras.json").read_bytes())
+
+
+def write_scorecard(root: str) -> None:
+    tables, extras = Tables(root), read_extras(root)
+    audit = Tables(extras["audit"]["folder"]) if extras["audit"]["folder"] else None
+    sweeps = tables.study.sweeps
+    controls = {sweep.name: _controls(sweep, sweeps) for sweep in sweeps}
+    rows = []
+    for sweep in sweeps:
+        if sweep is sweeps[0] or not any(sweep in found.values() for found in controls.values()):
+            replicated = (audit, audit.study.sweeps[0]) if audit and sweep is sweeps[0] else None
+            rows += _swarm_rows(tables, sweep, controls[sweep.name], replicated)
+    if audit and "egocentric" not in {row["reading"] for row in rows}:
+        rows += _swarm_rows(audit, audit.study.sweep("egocentric"), {}, None)
+    write_table(
+        tables.path("scorecard"), pd.DataFrame([*rows, *_gathering_rows(extras["gathering"])], columns=COLUMNS).round(4)
+    )
+
+
+def _points(sweep: Sweep, *ignored: str) -> list[tuple[Any, ...]]:
+    names = [name for name in SwarmSettings.model_fields if name not in ignored]
+    return [tuple(getattr(settings, name) for name in names) for settings in sweep.conditions]
+
+
+def _controls(sweep: Sweep, sweeps: list[Sweep]) -> dict[str, Sweep]:
+    """Sweeps are controls by their settings, whatever their names."""
+    found, own = {}, sweep.conditions[0]
+    for other in sweeps:
+        theirs = other.conditions[0]
+        kinds = {
+            "unevolved": own.evolution and not theirs.evolution,
+            "deep": len(own.hidden) == 1 and len(theirs.hidden) == 2,
+        }
+        for kind in filter(kinds.get, kinds):
+            if _points(other, _CONTROLLED[kind], "controller") == _points(sweep, _CONTROLLED[kind], "controller"):
+                found[kind] = other
+    return found
+
+
+def _is_paper_setup(sweep: Sweep) -> bool:
+    paper = Config.read({"reading": sweep.conditions[0].reading, "sweeps": {"main": {}}}).named_sweeps()[0]
+    same_analysis = (sweep.measures, sweep.regimes) == (paper.measures, paper.regimes)
+    return same_analysis and set(_points(sweep, "seed")) == set(_points(paper, "seed"))
+
+
+def _swarm_rows(
+    tables: Tables, sweep: Sweep, controls: dict[str, Sweep], replicated: tuple[Tables, Sweep] | None
+) -> Iterator[dict[str, Any]]:
+    """`replicated` is the same sweep with more replicates, for the claims that need them."""
+    reading, paper_setup = "/".join(dict.fromkeys(s.reading for s in sweep.conditions)), _is_paper_setup(sweep)
+    for claim in read_claims("swarm"):
+        row = _claim_row(claim) | {
+            "study": "swarm",
+            "reading": reading,
+            "sweep": sweep.name,
+            "paper_setup": paper_setup,
+        }
+        row["fitted"] = claim.get("fitted", False) and any(name in reading for name in _FITTED_READINGS)
+        if "control" in claim and claim["control"] not in controls:
+            yield row | {"verdict": NOT_RUN, "note": f"needs this sweep again, {claim['control']}"}
+            continue
+        source = tables, controls.get(claim.get("control", ""), sweep)
+        ours = _measure(claim, *source, sweep)
+        if np.isnan(ours.low) and replicated and "statistic" in claim:
+            source = replicated
+            ours = _measure(claim, *source, sweep)
+        value, low, high, note = ours.value, ours.low, ours.high, ours.reason
+        if claim.get("exact") and len(sweep.conditions) != PAPER_RUNS:
+            low, high, note = np.nan, np.nan, f"a count over {len(sweep.conditions):,} conditions, not {PAPER_RUNS:,}"
+        judged = (
+            (value, value)
+            if claim.get("exact") and len(sweep.conditions) == PAPER_RUNS and np.isnan(low)
+            else (low, high)
+        )
+        row |= {"ours": value, "low": low, "high": high, "replicates": source[1].replicates, "note": note}
+        yield row | {"verdict": verdict(claim.get("paper"), claim.get("sign"), value, *judged)}
+
+
+def _claim_row(claim: dict[str, Any]) -> dict[str, Any]:
+    paper = claim.get("paper", {1: "positive", -1: "negative", 0: "none"}.get(claim.get("sign", 0)))
+    return {
+        "claim": claim["id"],
+        "paper": paper,
+        "text": claim["text"],
+        "source": claim.get("source", ""),
+        "fitted": False,
+    }
+
+
+def _measure(claim: dict[str, Any], tables: Tables, sweep: Sweep, evolved: Sweep) -> pd.Series:
+    if "correlation" in claim:
+        return look_up(tables.of(sweep, "bootstrap"), estimator=sweep.controller, **claim["correlation"])
+    if "statistic" in claim:
+        return statistic(tables, sweep, claim["statistic"])
+    # Runs of one condition and replicate start from the same genomes, and so are paired.
+    after, before = (tables.of(s).set_index(["condition", "replicate"])[claim["difference"]] for s in (evolved, sweep))
+    change = after - before
+    figures = mean_with_interval(change.to_numpy(), change.index.get_level_values(0).to_numpy(), tables.study.resamples)
+    return pd.Series([*figures, ""], ["value", "low", "high", "reason"])
+
+
+def statistic(tables: Tables, sweep: Sweep, name: str, within: str = "all") -> pd.Series:
+    summary = tables.of(sweep, "summary")
+    rows = summary[(summary.statistic == name) & (summary.within == within)]
+    missing = {"value": np.nan, "low": np.nan, "high": np.nan, "reason": "the grid lacks the levels to compare"}
+    return rows.iloc[0] if len(rows) else pd.Series(missing)
+
+
+def _gathering_rows(extra: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    claims = {claim["id"]: claim for claim in read_claims("gathering")}
+    if not extra["folder"]:
+        note = f"{extra['command']}: {extra['cost']}"
+        yield from (
+            _claim_row(claim) | {"study": "gathering", "verdict": NOT_RUN, "note": note} for claim in claims.values()
+        )
+        return
+    for ours in pd.read_csv(Path(extra["folder"], "tables", "claims.csv")).itertuples():
+        claim = claims[ours.claim]
+        yield _claim_row(claim) | {
+            **{
+                "study": "gathering",
+                "reading": ours.reading,
+                "sweep": ours.scale,
+                "paper_setup": ours.scale == "paper",
+            },
+            **{"ours": ours.ours, "low": ours.low, "high": ours.high},
+            "verdict": verdict(claim.get("paper"), claim.get("sign"), ours.ours, ours.low, ours.high),
+        }
+
+
+def published_values() -> dict[str, float]:
+    """Under the names that the audit's table gives its claims."""
+    claims = {claim["id"]: claim for claim in read_claims("swarm")}
+    headlines = {
+        pair_name(**claim["correlation"]): claim["paper"] for claim in claims.values() if claim.get("headline")
+    }
+    return headlines | {DISORDERED_SHARE: claims["disordered_runs"]["paper"] / PAPER_RUNS}
+
+
+def write_audit(root: str) -> None:
+    tables = Tables(root)
+    base, egocentric, thinned, *variants = tables.study.sweeps
+    other = next(estimator for estimator in ESTIMATORS if estimator != base.controller)
+    choices: list[tuple[str, str, Sweep, dict[str, str]]] = [
+        ("Full grid", f"default, {base.replicates} replicates", base, {}),
+        ("Full grid", ESTIMATORS[other], base, {"estimator": other}),
+        ("Full grid", "given κ", base, {"given": "kappa"}),
+        ("Full grid", "given all swept settings", base, {"given": ALL_AXES}),
+        ("Full grid", "pair order S₂ in place of S", base, {S: PAIR}),
+        ("Full grid", "egocentric reading", egocentric, {}),
+    ]
+    for sweep in (thinned, *variants):
+        group = "Thresholds" if "×" in sweep.name else "Estimators" if sweep.measures != base.measures else "Model"
+        choices.append((f"{group}, thinned grid", "default" if sweep is thinned else sweep.name, sweep, {}))
+    rows = []
+    for group, choice, sweep, options in choices:
+        estimator, given = options.get("estimator", sweep.controller), options.get("given", "nothing")
+        figures = {
+            pair_name(x, y): look_up(tables.of(sweep, "bootstrap"), x, options.get(y, y), estimator, given=given)
+            for x, y in MAIN_PAIRS
+        }
+        figures[DISORDERED_SHARE] = statistic(tables, sweep, "disordered_runs")[["value", "low", "high"]] / PAPER_RUNS
+        rows += [(group, choice, claim, ours.value, ours.low, ours.high) for claim, ours in figures.items()]
+    write_table(
+        tables.path("audit"), pd.DataFrame(rows, columns=["group", "choice", "claim", "value", "low", "high"]).round(4)
+    )

@@ -1,0 +1,105 @@
+"""Figures 4 and 5: how the descriptors go together, over runs and over classes."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from scipy.stats import gaussian_kde
+from statsmodels.nonparametric.smoothers_lowess import lowess
+
+from swarmcy.report.style import BLUE, GREY, INK, PAGE, PALETTE, new_figure
+from swarmcy.stats.correlations import class_means, look_up
+from swarmcy.stats.names import (
+    CLASSES,
+    DESCRIPTORS,
+    ESTIMATORS,
+    NL,
+    OTHERS,
+    PSI,
+    RUNS,
+    SYMBOLS,
+    C,
+    S,
+    descriptor_name,
+    signed,
+)
+
+
+def _coefficients(correlations: pd.DataFrame, x: str, y: str, estimator: str, **choices: str) -> list[float]:
+    x, y = sorted((x, y), key=DESCRIPTORS.index)
+    return [
+        look_up(correlations, x, y, estimator, method=method, **choices).value for method in ("spearman", "pearson")
+    ]
+
+
+def matrix_figure(ordered: pd.DataFrame, correlations: pd.DataFrame, estimator: str, title: str) -> Figure:
+    figure = new_figure(PAGE, 3.5)
+    panels = figure.subplots(1, 2)
+    for ax, given, heading in zip(
+        panels, ("nothing", OTHERS), ("A   Pairwise", "B   Given the other three"), strict=True
+    ):
+        shades = np.full((5, 5), np.nan)
+        for i, j in itertools.combinations(range(5), 2):
+            spearman, pearson = _coefficients(correlations, DESCRIPTORS[i], DESCRIPTORS[j], estimator, given=given)
+            shades[j, i] = spearman
+            ax.text(j, i, f"ρ {signed(spearman)}\nr {signed(pearson)}", ha="center", va="center", fontsize=7)
+        image = ax.imshow(shades, cmap=colormaps["RdBu_r"], vmin=-1, vmax=1)
+        for i, name in enumerate(DESCRIPTORS):
+            _density(ax, i, ordered[name].dropna().to_numpy())
+        ax.hlines(np.arange(6) - 0.5, -0.5, 4.5, GREY, linewidth=0.4, clip_on=False)
+        ax.vlines(np.arange(6) - 0.5, -0.5, 4.5, GREY, linewidth=0.4, clip_on=False)
+        ax.set_xticks(range(5), [SYMBOLS[name] for name in DESCRIPTORS])
+        ax.set_yticks(
+            range(5), [(descriptor_name if ax is panels[0] else SYMBOLS.get)(name) or "" for name in DESCRIPTORS]
+        )
+        ax.tick_params(length=0)
+        ax.spines[:].set_visible(False)
+        ax.set_title(heading, loc="left")
+    figure.colorbar(image, ax=panels, shrink=0.6, label="Spearman ρ", ticks=[-1, 0, 1])
+    figure.suptitle(f"{title}: Spearman ρ and Pearson r over {len(ordered):,} ordered runs, {ESTIMATORS[estimator]}")
+    return figure
+
+
+def _density(ax: Axes, cell: int, values: np.ndarray) -> None:
+    if len(values) > 2 and np.ptp(values) > 1e-9:
+        density = gaussian_kde(values)(np.linspace(values.min(), values.max(), 60))
+        across = np.linspace(cell - 0.44, cell + 0.44, 60)
+        ax.fill_between(
+            across, cell + 0.44, cell + 0.44 - 0.8 * density / density.max(), color=BLUE, alpha=0.45, linewidth=0
+        )
+
+
+def classes_figure(ordered: pd.DataFrame, correlations: pd.DataFrame, estimator: str, title: str) -> Figure:
+    names, means = (C, NL, S, PSI), class_means(ordered)
+    figure = new_figure(PAGE, 6.8, layout=None)
+    margins = {"left": 0.06, "right": 0.99, "bottom": 0.05, "top": 0.92, "wspace": 0.3, "hspace": 0.36}
+    panels = figure.subplots(4, 4, gridspec_kw=margins)
+    for (i, j), colour in zip(itertools.combinations(range(4), 2), PALETTE, strict=False):
+        for row, column, points, sample in ((j, i, ordered, RUNS), (i, j, means, CLASSES)):
+            ax, x, y = panels[row, column], points[names[column]], points[names[row]]
+            areas = 6 + 2 * np.sqrt(points.runs) if sample == CLASSES else np.clip(2000 / max(len(points), 1), 1.5, 12)
+            ax.scatter(
+                x, y, areas, colour, alpha=0.7 if sample == CLASSES else 0.45, linewidths=0, rasterized=sample == RUNS
+            )
+            if x.nunique() >= 8 and y.notna().any():
+                with np.errstate(all="ignore"):  # a window of tied values
+                    ax.plot(*lowess(y, x, frac=0.6, it=0, delta=0.02 * np.ptp(x)).T, color=INK, linewidth=0.9)
+            spearman, pearson = _coefficients(correlations, names[i], names[j], estimator, sample=sample)
+            ax.set_title(f"ρ {signed(spearman)}    r {signed(pearson)}", fontsize=7, pad=2)
+            ax.xaxis.set_major_locator(MaxNLocator(3))
+            ax.yaxis.set_major_locator(MaxNLocator(3))
+            ax.set_xlabel(SYMBOLS[names[column]], labelpad=1)
+            ax.set_ylabel(SYMBOLS[names[row]], labelpad=1)
+    for i, name in enumerate(names):
+        panels[i, i].text(0.5, 0.5, descriptor_name(name), ha="center", va="center", fontsize=9)
+        panels[i, i].set_axis_off()
+    figure.suptitle(
+        f"{title}: {len(ordered):,} ordered runs (below) and {len(means)} class means (above, larger for more runs)\n"
+        f"Spearman ρ, Pearson r and a LOWESS line; {ESTIMATORS[estimator]}",
+        y=0.99,
+    )
+    return figure

@@ -1,0 +1,1 @@
+"""Correlations, intervals, counts and verdicts, from tables of runs."""

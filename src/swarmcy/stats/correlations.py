@@ -1,0 +1,182 @@
+"""Correlations and partial correlations of the descriptors: over runs, within each κ, and over class means.
+
+A table of runs has a column `condition`, shared by replicates, and the descriptors under both estimators.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from swarmcy.regimes.classify import DISORDERED
+from swarmcy.stats import bootstrap
+from swarmcy.stats.names import (
+    ALL_AXES,
+    CLASSES,
+    DESCRIPTORS,
+    ESTIMATORS,
+    LARGE_CLASSES,
+    MAIN_PAIRS,
+    OF_CONTROLLERS,
+    OTHERS,
+    RUNS,
+    SYMBOLS,
+    UNBIASED_PAIRS,
+)
+
+KEYS = ["estimator", "sample", "method", "x", "y", "given"]
+METHODS = ("spearman", "pearson")
+PAIRS = tuple(itertools.combinations(DESCRIPTORS, 2))
+MOST_LEVELS = 200
+
+
+class Question(NamedTuple):
+    method: str
+    x: str
+    y: str
+    given: str = "nothing"
+    covariates: tuple[str, ...] = ()
+    factors: tuple[str, ...] = ()
+    """Held fixed level by level, which also removes effects that are not monotonic"""
+
+
+@dataclass
+class Sample:
+    estimator: str
+    name: str
+    rows: pd.DataFrame
+    left_out: int
+    questions: list[Question]
+
+
+def with_estimator(runs: pd.DataFrame, estimator: str) -> pd.DataFrame:
+    return runs.assign(**{name: runs[f"{name}_{estimator}"] for name in OF_CONTROLLERS})
+
+
+def ordered_runs(runs: pd.DataFrame, estimator: str) -> pd.DataFrame:
+    """The runs that are not disordered and lack no descriptor, unless all of them lack it."""
+    ordered = with_estimator(runs[runs.regime != DISORDERED], estimator)
+    return ordered.dropna(subset=[name for name in SYMBOLS if ordered[name].notna().any()])
+
+
+def class_means(ordered: pd.DataFrame) -> pd.DataFrame:
+    """`runs` is per replicate."""
+    groups = ordered.groupby("regime")
+    means = groups[list(SYMBOLS)].mean().round(12)
+    return means.assign(runs=groups.size() / max(ordered.replicate.nunique(), 1), condition=range(len(means)))
+
+
+def samples(runs: pd.DataFrame, axes: Sequence[str]) -> Iterator[Sample]:
+    plain = [Question(method, x, y) for method in METHODS for x, y in PAIRS]
+    main = [Question("spearman", x, y) for x, y in (*MAIN_PAIRS, *UNBIASED_PAIRS)]
+    over_runs = [*plain, *main[len(MAIN_PAIRS) :]]
+    for question in plain:
+        others = tuple(name for name in DESCRIPTORS if name not in (question.x, question.y))
+        over_runs += [question._replace(given=other, covariates=(other,)) for other in others]
+        over_runs.append(question._replace(given=OTHERS, covariates=others))
+    held = {"kappa": ("kappa",)} if "kappa" in axes else {}
+    for given, factors in (held | ({ALL_AXES: tuple(axes)} if axes else {})).items():
+        over_runs += [question._replace(given=given, factors=factors) for question in main]
+
+    for estimator in ESTIMATORS:
+        ordered = ordered_runs(runs, estimator)
+        yield Sample(estimator, RUNS, ordered, len(runs) - len(ordered), over_runs)
+        for kappa, count in runs.groupby("kappa").size().items() if held else ():
+            rows = ordered[ordered.kappa == kappa]
+            yield Sample(estimator, f"kappa={kappa}", rows, count - len(rows), main)
+        means = class_means(ordered)
+        yield Sample(estimator, CLASSES, means, 0, plain)
+        yield Sample(estimator, LARGE_CLASSES, means[means.runs >= 5], int((means.runs < 5).sum()), plain)
+
+
+def correlate(runs: pd.DataFrame, axes: Sequence[str]) -> pd.DataFrame:
+    """A row per question: its answer `value` from `n` rows, or the `reason` that it has none."""
+    answers = []
+    for sample in samples(runs, axes):
+        values = {"pearson": sample.rows[list(SYMBOLS)], "spearman": sample.rows[list(SYMBOLS)].rank()}
+        for question in sample.questions:
+            value, reason = _estimate(values[question.method], _levels(sample.rows, question.factors), question)
+            counts = {"n": len(sample.rows), "left_out": sample.left_out}
+            answers.append(_key(sample, question) | {"value": value, **counts, "reason": reason})
+    return pd.DataFrame(answers)
+
+
+def _estimate(values: pd.DataFrame, levels: np.ndarray, question: Question) -> tuple[float, str]:
+    from statsmodels.regression.linear_model import OLS  # slow to import, and only this stage needs it
+
+    sizes = levels.max(axis=0, initial=0) + 1
+    if sizes.sum() > MOST_LEVELS:
+        return np.nan, f"the axes have over {MOST_LEVELS} levels"
+    if len(values) < (needed := 4 + len(question.covariates) + (sizes - 1).sum()):
+        return np.nan, f"needs {needed} rows, and has {len(values)}"
+    columns = {name: values[name].to_numpy() for name in (question.x, question.y, *question.covariates)}
+    for name, column in columns.items():
+        if np.isnan(column).any():
+            return np.nan, f"{name} is undefined"
+    indicators = [level[:, None] == np.arange(1, size) for level, size in zip(levels.T, sizes, strict=True)]
+    design = np.column_stack([np.ones(len(values)), *(columns[name] for name in question.covariates), *indicators])
+    residuals = []
+    for name in (question.x, question.y):
+        if np.ptp(columns[name]) == 0:
+            return np.nan, f"{name} does not vary"
+        residuals.append(OLS(columns[name], design, hasconst=True).fit().resid)
+        if residuals[-1].std() < 1e-8 * columns[name].std():
+            return np.nan, f"{name} does not vary given {question.given}"
+    return float(np.corrcoef(residuals)[0, 1]), ""
+
+
+def add_intervals(estimates: pd.DataFrame, runs: pd.DataFrame, axes: Sequence[str], resamples: int) -> pd.DataFrame:
+    """Add `low` and `high`, from resampling conditions (or classes) with all that belongs to them."""
+    answered = set(estimates.dropna(subset="value")[KEYS].itertuples(index=False, name=None))
+    intervals = []
+    for sample in samples(runs, axes):
+        questions = [q for q in sample.questions if tuple(_key(sample, q).values()) in answered]
+        if questions and sample.rows.condition.nunique() >= bootstrap.FEWEST_UNITS:
+            for question, draws in zip(questions, _resample(sample.rows, questions, resamples), strict=True):
+                intervals.append([*_key(sample, question).values(), *bootstrap.percentile_interval(draws)])
+    table = estimates.merge(pd.DataFrame(intervals, columns=[*KEYS, "low", "high"]), how="left", on=KEYS)
+    table = table.astype({"low": float, "high": float})
+    reason = table.pop("reason").mask(table.value.notna() & table.low.isna(), "too few rows for an interval")
+    return table.assign(reason=reason)
+
+
+def _resample(rows: pd.DataFrame, questions: list[Question], resamples: int) -> Iterator[np.ndarray]:
+    values, index = rows[list(SYMBOLS)].fillna(0).to_numpy(), list(SYMBOLS).index
+    held = sorted({question.factors for question in questions} - {()})
+    ranks = bootstrap.Ranks(values, [_levels(rows, factors) for factors in held])
+    kinds = [("spearman", factors) for factors in ((), *held)]
+    with_pearson = any(question.method == "pearson" for question in questions)
+    chunks = [
+        ranks.covariances(counts) + ([bootstrap.pearson_covariances(values, counts)] if with_pearson else [])
+        for counts in bootstrap.resample_counts(rows.condition.to_numpy(), resamples)
+    ]
+    covariances = dict(zip([*kinds, ("pearson", ())], map(np.concatenate, zip(*chunks, strict=True)), strict=False))
+    for q in questions:
+        given = [index(name) for name in q.covariates]
+        yield bootstrap.correlations_from(covariances[q.method, q.factors], index(q.x), index(q.y), given)
+
+
+def _levels(rows: pd.DataFrame, factors: Sequence[str]) -> np.ndarray:
+    return np.array([pd.factorize(rows[name])[0] for name in factors], int).reshape(len(factors), len(rows)).T
+
+
+def _key(sample: Sample, question: Question) -> dict[str, Any]:
+    return dict(zip(KEYS, (sample.estimator, sample.name, *question[:4]), strict=True))
+
+
+def look_up(table: pd.DataFrame, x: str, y: str, estimator: str, **choices: str) -> pd.Series:
+    """One row of a sweep's correlations: by default Spearman's, over runs, given nothing. Empty if never asked."""
+    wanted = {
+        "sample": RUNS,
+        "method": "spearman",
+        "given": "nothing",
+        **choices,
+        "estimator": estimator,
+        "x": x,
+        "y": y,
+    }
+    rows = table[np.all([table[key].to_numpy() == value for key, value in wanted.items()], axis=0)]
+    return rows.iloc[0] if len(rows) else pd.Series(np.nan, table.columns, object)
