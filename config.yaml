@@ -24,3 +24,6 @@ sweeps:
   literal: {reading: literal}
   unevolved: {evolution: false}
   deep: {hidden: [8, 8]}
+
+# Your own recordings, for `snakemake --cores all recordings`: see docs/tracks.md.
+# samples: samples.csv

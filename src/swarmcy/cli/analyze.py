@@ -41,7 +41,7 @@ def command(files: tuple[Path, ...], as_json: bool, output: Path | None, **optio
         for note in analysis.notes:
             click.echo(f"Note on {name}: {note}", err=True)
         if output:
-            save_analysis(analysis, name, output / f"{name}_")
+            save_analysis(analysis, name, f"{output / name}_")
             click.echo(f"Wrote {output / name}_{{{','.join(OUTPUTS)}}}", err=True)
 
 

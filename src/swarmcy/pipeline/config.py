@@ -40,10 +40,10 @@ class Config(Settings):
     """The output folder"""
     sweeps: dict[str, dict[str, Any] | None] = PAPER_SWEEPS  # type: ignore[assignment]
     """A name, and the settings that it overrides; null drops one"""
+    samples: Path | None = None
+    """A sample sheet of recordings, for `snakemake recordings`"""
     resamples: int = Field(10_000, ge=100, le=100_000)
     """Bootstrap resamples"""
-    job_minutes: float = Field(1, gt=0, le=1440)
-    """Simulation to pack into one job"""
     recompute: bool = False
     """With `--forcerun simulate`, simulate again whatever the cache holds"""
     shared: dict[str, Any] = {}

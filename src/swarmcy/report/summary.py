@@ -22,7 +22,7 @@ MOST_POINTS = 400  # on a curve; a longer series is averaged
 MOST_REGIMES = 5
 
 
-def save_analysis(analysis: Analysis, name: str, prefix: Path) -> None:
+def save_analysis(analysis: Analysis, name: str, prefix: str) -> None:
     """Write each of OUTPUTS, after `prefix`."""
     write_table(f"{prefix}series.csv", analysis.series)
     write_table(f"{prefix}windows.csv", analysis.windows)

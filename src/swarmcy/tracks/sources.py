@@ -44,7 +44,7 @@ def load(source: Source, settings: TrackSettings) -> Run | Tracks:
         return Tracks.from_table(standard_table(source, settings), settings)
     if isinstance(source, np.ndarray):
         refuse_options(settings, "body_part", "likelihood", "columns", "heading")
-        positions = source.astype(float).filled(np.nan) if isinstance(source, np.ma.MaskedArray) else source
+        positions = np.ma.filled(source.astype(float), np.nan) if isinstance(source, np.ma.MaskedArray) else source
         return Tracks.from_table(table_from_arrays(positions), settings)
     recordings = find_recordings(paths_of(source))
     if len(recordings) != 1:

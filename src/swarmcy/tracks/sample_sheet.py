@@ -1,0 +1,88 @@
+"""A sample sheet: a row per recording, with its files, its treatment and any of the track settings."""
+
+import difflib
+import glob
+import re
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+from swarmcy.errors import UserError
+from swarmcy.settings import Settings
+from swarmcy.tracks.settings import TrackSettings
+from swarmcy.tracks.sources import find_recordings, paths_of
+from swarmcy.tracks.text import find_header, naming, read_rows, read_text
+
+COLUMNS = ("name", "files", "treatment", *TrackSettings.model_fields)
+OTHER_NAMES = {
+    "name": ("sample", "sample_name", "recording"),
+    "files": ("file", "filename", "file_name", "path"),
+    "treatment": ("condition",),
+    "fps": ("frame_rate", "framerate", "frames_per_second"),
+}
+
+
+class Sample(Settings):
+    name: str
+    files: list[str]
+    options: dict[str, Any]
+    labels: dict[str, str]
+    """The treatment, and the sheet's other columns"""
+
+
+def read_samples(sheet: Path) -> list[Sample]:
+    """Files are found from the sheet's folder. A pattern that matches several recordings gives a sample for each."""
+    with naming(sheet):
+        text = read_text(sheet)
+        header = find_header(text, lambda names: sum(_standard(name) in COLUMNS for name in names))
+        names = [_standard(name) for name in header.names]
+        if "files" not in names:
+            raise UserError(f"no column is called 'files' ({', '.join(header.names)})")
+        for name in filter(None, names):
+            if names.count(name) > 1:
+                raise UserError(f"two columns mean '{name}'")
+            if name not in COLUMNS and (near := difflib.get_close_matches(name.casefold(), COLUMNS, 1, 0.75)):
+                raise UserError(f"unknown column '{name}': did you mean '{near[0]}'? If not, rename it")
+        samples = []
+        for line, *cells in read_rows(text, header, as_text=True).fillna("").itertuples():
+            with naming(f"line {line}"):
+                row = {name: cell.strip() for name, cell in zip(names, cells, strict=True) if name}
+                if any(row.values()):
+                    samples += _samples(row, sheet.parent)
+        if not samples:
+            raise UserError("it lists no recording")
+    return samples
+
+
+def _standard(name: str) -> str:
+    plain = re.sub(r"[\s-]+", "_", re.sub(r"[(\[].*", "", name).strip().casefold())
+    return next((column for column in COLUMNS if plain in (column, *OTHER_NAMES.get(column, ()))), name)
+
+
+def _samples(row: dict[str, str], folder: Path) -> list[Sample]:
+    pattern = row.pop("files").replace("\\", "/")
+    if not pattern:
+        raise UserError("its files are not given")
+    path = folder / pattern
+    matches = [pattern] if path.exists() else sorted(glob.glob(pattern, root_dir=folder))  # noqa: PTH207
+    if not matches:
+        raise UserError(f"there is no file {path}")
+    options = {key: _with_point(value) for key in TrackSettings.model_fields if (value := row.pop(key, ""))}
+    TrackSettings.parse(options)
+    labels = {key: unicodedata.normalize("NFC", value) for key, value in ({"treatment": ""} | row).items()}
+    name, recordings = labels.pop("name", ""), find_recordings(paths_of([folder / match for match in matches]))
+    return [
+        Sample(
+            name=name if name and len(recordings) == 1 else f"{name} {stem}".strip(),
+            files=[str(file) for file in files],
+            options=options,
+            labels=labels,
+        )
+        for stem, files in recordings.items()
+    ]
+
+
+def _with_point(value: str) -> str:
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", value):
+        raise UserError(f"'{value}' may be thousands or decimals: write it like 1234.5")
+    return value.replace(",", ".") if re.fullmatch(r"\d+,\d+", value) else value

@@ -1,0 +1,60 @@
+from swarmcy.pipeline.plan import needs
+from swarmcy.pipeline.recordings import RecordingsPlan
+
+RECORDINGS = RecordingsPlan(PLAN)
+
+
+rule recordings:
+    """The tracks in the sample sheet, as one table and one report."""
+    input:
+        f"{RECORDINGS.root}/report.html",
+
+
+rule analyze_sample:
+    input:
+        lambda w: RECORDINGS.sample_file(w.sample),
+    output:
+        f"{RECORDINGS.root}/{{sample,[^/]+}}/findings.json",
+        multiext(
+            f"{RECORDINGS.root}/{{sample,[^/]+}}/",
+            "series.csv",
+            "windows.csv",
+            "summary.csv",
+            "summary.png",
+            "summary.pdf",
+        ),
+    log:
+        f"{LOGS}/analyze_sample/{{sample}}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(
+            lambda w: 10 + 3 * RECORDINGS.megabytes(w.sample),
+            lambda w: 600 + 25 * RECORDINGS.megabytes(w.sample),
+        ),
+    params:
+        job=job("recordings:analyze_sample"),
+    shell:
+        "{params.job} {input:q} {output[0]:q} 2> {log:q}"
+
+
+rule report_samples:
+    input:
+        lambda _: RECORDINGS.sheet_file(),
+        lambda _: expand(rules.analyze_sample.output, sample=RECORDINGS.samples),
+    output:
+        f"{RECORDINGS.root}/recordings.csv",
+        f"{RECORDINGS.root}/report.html",
+        multiext(f"{RECORDINGS.root}/treatments", ".png", ".pdf"),
+    log:
+        f"{LOGS}/report_samples.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(lambda _: 5 + len(RECORDINGS.samples), lambda _: 600),
+    params:
+        job=job("recordings:report_samples"),
+    shell:
+        "{params.job} {input[0]:q} {output[0]:q} {output[1]:q} 2> {log:q}"
