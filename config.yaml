@@ -27,3 +27,10 @@ sweeps:
 
 # Your own recordings, for `snakemake --cores all recordings`: see docs/tracks.md.
 # samples: samples.csv
+
+# The second paper, for `snakemake gathering`. docs/gathering.md lists all keys.
+gathering:
+  scale: workstation    # or quick, single (one run a cell at the paper's size), paper; or a list of them
+  reading: code         # or paper, where the authors' text and code differ
+  layouts: [new, fixed]
+  environments: [simple, medium, difficult]    # or your own, such as {heavy: {small: 2, large: 8}}

@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+from swarmcy.pipeline.gathering_plan import GatheringPlan
 from swarmcy.pipeline.plan import Plan, job
 from swarmcy.pipeline.progress import Progress
 
@@ -11,6 +12,7 @@ if Path("config.yaml").exists():
 
 
 PLAN = Plan(config, checking=workflow.is_main_process)
+GATHERING = GatheringPlan(PLAN.config)
 PROGRESS = Progress(PLAN)
 WORK, LOGS = PLAN.work, PLAN.results / "logs"
 ENVIRONMENT = "../environment.yaml"

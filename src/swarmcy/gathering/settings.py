@@ -9,6 +9,7 @@ from swarmcy.gathering.arena import ARENA, MARGIN, ROBOT_RADIUS, ZONE_WIDTH
 from swarmcy.settings import Angle, Settings, refuse_unknown
 
 MOST_ROBOTS = MOST_BLOCKS = 128
+UNSEEN_LAYOUTS = 50  # that a champion is tested on
 FULLEST_FLOOR = 0.3  # placing discs at random stalls at about half
 
 Method = Literal["neat-m", "neat-m-mods"]
@@ -54,22 +55,33 @@ class GatheringSettings(Settings):
     """Everything that decides a run's result. The defaults follow the authors' code at the paper's size."""
 
     method: Method = "neat-m"
+    """`neat-m` selects on task performance; `neat-m-mods` on that and on neural simplicity."""
     environment: Annotated[str, Field(pattern=r"^\w[\w-]{0,39}$")] = "simple"
+    """`simple`, `medium` or `difficult`; or any name, with `blocks`."""
     blocks: dict[str, Blocks] = Field(default_factory=dict)
-    """By size: a count of `small`, `medium` or `large`, or a size of one's own. The default is the environment's."""
+    """Like `{small: 4, huge: {count: 2, side: 1.5, value: 6, team: 4, speed: 0.01}}`."""
     layouts: Layouts = "new"
     """`new` draws them for every generation. `fixed` keeps one, which needs one lifetime as the world has no noise."""
     reading: Reading = "code"
-    """Supplies the defaults of the last seven settings."""
+    """`code` or `paper`: whose values the last seven settings take by default."""
     seed: int = Field(0, ge=0)
+    """Decides all random numbers."""
     replicate: int = Field(0, ge=0)
+    """Tells apart the runs of one seed."""
     generations: int = Field(200, ge=1, le=10_000)
+    """The random first one included."""
     population: int = Field(150, ge=4, le=2_000)
+    """Genomes in a generation."""
     lifetimes: int = Field(5, ge=1, le=1_000)
+    """That a genome's score is the mean of."""
     steps: int = Field(10_000, ge=1, le=1_000_000)
+    """The most in a lifetime."""
     robots: int = Field(20, ge=1, le=MOST_ROBOTS)
+    """In a team."""
     time_bonus: float = Field(10.0, ge=0, le=1_000)
+    """The most that speed adds to the 100 points for delivering everything."""
     zone_depth: float = Field(4.0, ge=4, le=20)
+    """In metres."""
     initial_links: float = Field(0.5, ge=0, le=1)
     """The chance of each possible link in a first genome."""
     link_scale: int = Field(100, ge=1)
@@ -79,7 +91,7 @@ class GatheringSettings(Settings):
     sensor_spacing: Angle = Field(0.0, ge=0, le=math.pi)
     """The least angle between a new sensor and the others."""
     hidden_nodes: int | None = Field(None, ge=0)
-    """The most that a network may have."""
+    """The most that a network may have; no limit if left out."""
 
     @model_validator(mode="before")
     @classmethod
@@ -87,7 +99,7 @@ class GatheringSettings(Settings):
         if not isinstance(values, dict):
             return values
         values = (PAPER_READING if values.get("reading") == "paper" else {}) | values
-        if not values.get("blocks"):
+        if values.get("blocks") is None:
             environment = str(values.get("environment", "simple"))
             refuse_unknown([environment], ENVIRONMENTS, "environment")
             values["blocks"] = ENVIRONMENTS[environment]
@@ -108,6 +120,13 @@ class GatheringSettings(Settings):
         if covered > FULLEST_FLOOR:
             raise ValueError(f"the blocks do not fit: they need {covered:.0%} of the floor, over {FULLEST_FLOOR:.0%}")
         return self
+
+    def replace(self, **changes: Any) -> Self:
+        """A new environment brings its own blocks, and a new reading its own defaults."""
+        dropped = {"blocks"} if "environment" in changes else set()
+        return self.parse(
+            self.model_dump(exclude=dropped | set(PAPER_READING if "reading" in changes else ())) | changes
+        )
 
     def simulated(self) -> dict[str, Any]:
         """The values that the simulation reads. Equal values give equal runs."""

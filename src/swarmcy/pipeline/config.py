@@ -46,6 +46,8 @@ class Config(Settings):
     """Bootstrap resamples"""
     recompute: bool = False
     """With `--forcerun simulate`, simulate again whatever the cache holds"""
+    gathering: dict[str, Any] | None = None
+    """The second study: see docs/gathering.md"""
     shared: dict[str, Any] = {}
 
     @classmethod

@@ -1,0 +1,94 @@
+"""The `gathering` section of config.yaml, checked and resolved into runs."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import Annotated, Any, NamedTuple, Self, get_args
+
+from pydantic import BeforeValidator, Field
+
+from swarmcy.errors import UserError
+from swarmcy.gathering.settings import ENVIRONMENTS, UNSEEN_LAYOUTS, GatheringSettings, Layouts, Method
+from swarmcy.settings import Settings, refuse_unknown
+
+SCALES: dict[str, dict[str, int]] = {
+    "quick": {"runs": 3, "generations": 5, "population": 16, "lifetimes": 2, "steps": 2_000, "unseen_layouts": 5},
+    "workstation": {"runs": 5, "generations": 50, "population": 50, "lifetimes": 3},
+    "single": {"runs": 1},
+    "paper": {"runs": 20},
+}
+_AXES = ("environment", "blocks", "method", "layouts", "replicate")
+_RUN_KEYS = [name for name in GatheringSettings.model_fields if name not in _AXES]
+_ONE_OR_MORE = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+
+
+class RunName(NamedTuple):
+    scale: str
+    environment: str
+    method: str
+    layouts: str
+    replicate: int
+
+    @property
+    def stem(self) -> str:
+        return f"{self.scale}/{self.environment}/{self.method}/{self.layouts}/rep{self.replicate}"
+
+
+class GatheringConfig(Settings):
+    """The keys that are not a run's. All others land in `shared`, which overrides the scale."""
+
+    scale: Annotated[list[str], _ONE_OR_MORE] = Field(["workstation"], min_length=1)
+    """One of `SCALES`, or several"""
+    environments: Annotated[list[Any], _ONE_OR_MORE] = Field(list(ENVIRONMENTS), min_length=1, max_length=12)
+    """Each is a name, or a name with its blocks"""
+    layouts: Annotated[list[Layouts], _ONE_OR_MORE] = Field(["new", "fixed"], min_length=1)
+    runs: int | None = Field(None, ge=1, le=200)
+    """Of each method in each environment"""
+    unseen_layouts: int | None = Field(None, ge=1, le=1_000)
+    threads: int = Field(1, ge=1, le=256)
+    """For each run"""
+    shared: dict[str, Any] = {}
+
+    @classmethod
+    def read(cls, values: Mapping[str, Any]) -> Self:
+        own = [name for name in cls.model_fields if name != "shared"]
+        try:
+            refuse_unknown(values, [*own, *_RUN_KEYS], "key")
+            shared = {key: values[key] for key in _RUN_KEYS if key in values}
+            config = cls.parse({key: values[key] for key in own if key in values} | {"shared": shared})
+            for scale, environment in product(config.scale, config.blocks):
+                config.settings(RunName(scale, environment, "neat-m", "new", 0))
+        except UserError as error:
+            raise UserError(f"in gathering: {error}") from None
+        return config
+
+    @property
+    def blocks(self) -> dict[str, Any]:
+        """For each environment; None stands for the paper's."""
+        entries = [entry if isinstance(entry, Mapping) else {entry: None} for entry in self.environments]
+        if not all(entries) or any(not isinstance(name, str) for entry in entries for name in entry):
+            raise UserError("each of the environments must be a name, or a name with its blocks")
+        return {name: blocks for entry in entries for name, blocks in entry.items()}
+
+    def names(self, scale: str) -> Iterator[RunName]:
+        replicates = range(self.runs or SCALES[scale]["runs"])
+        for layouts, environment, method in product(dict.fromkeys(self.layouts), self.blocks, get_args(Method)):
+            yield from (RunName(scale, environment, method, layouts, replicate) for replicate in replicates)
+
+    def settings(self, name: RunName) -> GatheringSettings:
+        refuse_unknown([name.scale], SCALES, "scale")
+        size = {key: value for key, value in SCALES[name.scale].items() if key in _RUN_KEYS}
+        axes = {key: value for key, value in name._asdict().items() if key in _AXES}
+        return GatheringSettings.parse(size | self.shared | axes | {"blocks": self.blocks.get(name.environment)})
+
+    def tests(self, scale: str) -> int:
+        """The unseen layouts that each champion is tested on."""
+        return self.unseen_layouts or SCALES[scale].get("unseen_layouts", UNSEEN_LAYOUTS)
+
+    def describe(self, scale: str) -> str:
+        """What every table and figure says of its scale."""
+        names = list(self.names(scale))
+        settings, runs = self.settings(names[0]), names[-1].replicate + 1
+        return (
+            f"{runs} run{'s' * (runs > 1)} a cell, {settings.generations} generations of {settings.population}, "
+            f"{settings.lifetimes} lifetimes of {settings.steps:,} steps, {settings.reading} reading"
+        )
