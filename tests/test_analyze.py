@@ -23,6 +23,7 @@ from swarmcy.measures.settings import MeasureSettings
 from swarmcy.regimes.settings import RegimeSettings
 from swarmcy.swarm.swarm import Swarm
 from swarmcy.tracks.sample_sheet import read_samples
+from swarmcy.tracks.settings import TrackSettings
 from swarmcy.tracks.sources import read_tracks
 
 ROOT = Path(__file__).parents[1]
@@ -89,8 +90,10 @@ def test_a_group_that_fills_its_arena_is_uniform(rng, arena):
     assert any("depends on the arena" in note for note in analysis.notes) == (arena is None)
 
 
-def test_a_tight_school_in_a_large_arena_is_single(school):
-    assert analyze(school, arena="rectangle:-500,-500,500,500").summary["regime"] == "single round polarized flowing"
+@pytest.mark.parametrize("size", [5, 8, 12])
+def test_a_tight_school_in_a_large_arena_is_single(school, size):
+    for space in ({"arena": "rectangle:-500,-500,500,500"}, {"arena": "circle:0,0,30"}, {"box": 100}):
+        assert analyze(school[:, :size], **space).summary["regime"].startswith("single round")
     with pytest.raises(UserError, match="100% of the positions lie outside"):
         analyze(school, arena="circle:500,500,20")
 
@@ -265,3 +268,25 @@ def test_a_sample_sheet_through_the_workflow(school):
     page = Path("results/recordings/report.html").read_text(encoding="utf-8")
     assert "&lt;i&gt;$(a)$" in page
     assert not re.search("<i>|https?://", page)
+
+
+def test_the_tutorial(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tutorial, names = (ROOT / "docs" / "tutorial-tracks.md").read_text(encoding="utf-8"), {}
+    for language, code in re.findall(r"(?s)```(\w+)\n(.*?)```", tutorial):
+        if language == "python":
+            exec(code, names)
+        else:
+            for line in code.splitlines():
+                subprocess.run([sys.executable, "-m", *line.split()], check=True, capture_output=True)
+    early, late = pd.read_csv("results/recordings/recordings.csv").itertuples()
+    assert min(early.polarization, late.rotation) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("settings", "page"), [(MeasureSettings, "descriptors"), (RegimeSettings, "regimes"), (TrackSettings, "tracks")]
+)
+def test_every_setting_is_documented(settings, page):
+    text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    documented = {name.lstrip("-").replace("-", "_") for name in re.findall(r"`([\w-]+)`", text)}
+    assert documented >= settings.model_fields.keys()

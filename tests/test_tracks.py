@@ -179,6 +179,8 @@ def test_deeplabcut(tmp_path):
     assert_reads(path, seen[:, :1], body_part="tail")
     with pytest.raises(UserError, match="--body-part: nose, tail"):
         read_tracks(path)
+    with pytest.raises(UserError, match="appears twice"):
+        read_tracks(write(path, deeplabcut(list("ab"), ["nose"]).droplevel("individuals", axis=1).to_csv()))
 
 
 def dump(frame, columns="x y", scale=1, boundaries="pp pp pp"):

@@ -15,6 +15,7 @@ from swarmcy.tracks.tracks import Tracks
 
 THINNEST = 1e-4  # area over squared extent, below which an arena is a line
 MOST_CELLS = 10**7
+FEWEST_SPACED = 30  # a smaller group is blurred as this one is, or even the tightest would spread over the arena
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,12 @@ class Arena:
 
 def find_arena(tracks: Tracks, given: str | None, settings: RegimeSettings) -> Arena | None:
     """The torus, the arena that was given, or the hull of the positions; None if they lie on a line."""
+    spaced = max(tracks.group_size, FEWEST_SPACED)
     if tracks.box is not None:
         if given:
             raise UserError("a periodic box has no walls: leave out --arena, or --box")
         outline = tracks.box * [[0, 0], [1, 0], [1, 1], [0, 1]]
-        grid = Grid.torus(tracks.box, tracks.group_size, settings)
+        grid = Grid.torus(tracks.box, spaced, settings)
         return Arena(grid, outline, centre(tracks.positions, tracks.box)[0], np.eye(2))
 
     middle = np.median(tracks.positions, axis=0)
@@ -73,8 +75,8 @@ def find_arena(tracks: Tracks, given: str | None, settings: RegimeSettings) -> A
     low, size = corners.min(axis=0), np.ptp(corners, axis=0)
     x, y = (corners - low).T
     area = abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
-    if area > max(THINNEST * size @ size, size.prod() * tracks.group_size * CELLS_PER_SPACING**2 / MOST_CELLS):
-        grid = Grid.cover(size, np.sqrt(area / tracks.group_size), settings, periodic=False)
+    if area > max(THINNEST * size @ size, size.prod() * spaced * CELLS_PER_SPACING**2 / MOST_CELLS):
+        grid = Grid.cover(size, np.sqrt(area / spaced), settings, periodic=False)
         centres = (np.argwhere(grid.inside) + 0.5) * size / grid.inside.shape
         inside = Polygon((corners - low) / size).contains_points(centres / size).reshape(grid.inside.shape)
         if inside.any():

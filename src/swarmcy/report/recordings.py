@@ -17,18 +17,18 @@ COMPARED = {
     "local_nematic": "Local nematic",
     "global_order_robust": "ψ without strays",
 }
-FACTS = {"name": "Recording", "treatment": "Treatment", "group_size": "Group", "frames": "Frames", "regime": "Regime"}
+FACTS = {"name": "Recording", "treatment": "Treatment", "group_size": "Group", "frames": "Frames"}
 
 
 def write_recordings_page(path: Path, table: pd.DataFrame, samples: list[dict[str, Any]]) -> None:
-    table = table.reindex(columns=[*FACTS, *COMPARED, *(f"{name}_chance" for name in COMPARED)])
+    table = table.reindex(columns=[*FACTS, *COMPARED, "regime", *(f"{name}_chance" for name in COMPARED)])
     table["treatment"] = table.treatment.replace("", "(none)")
     save_figure(_by_treatment(table), path.with_name("treatments"))
     groups = table.rename(columns=FACTS | COMPARED).groupby("Treatment", sort=False)
     write_page(
         path,
         "recordings.html",
-        recordings=table[[*FACTS, *COMPARED]].rename(columns=FACTS | COMPARED),
+        recordings=table[[*FACTS, *COMPARED]].rename(columns=FACTS | COMPARED).assign(Regime=table.regime),
         treatments=groups[list(COMPARED.values())].mean().join(groups.size().rename("Recordings")).reset_index(),
         comparison=embedded_image(path.with_name("treatments.png")),
         samples=[sample | {"figure": embedded_image(sample["figure"])} for sample in samples],

@@ -76,7 +76,9 @@ def _deeplabcut(text: bytes, coords: Header, settings: TrackSettings) -> Part:
     refuse_options(settings, "columns", "heading")
     parts, individuals = (_labels(text, row, len(coords.names)) for row in ("bodyparts", "individuals"))
     places = {key: place for place, key in enumerate(zip(individuals, parts, coords.names, strict=True))}
-    known = list(dict.fromkeys(parts[1:]))
+    known = list(dict.fromkeys(filter(None, parts[1:])))
+    if len({key for key in places if key[1]}) < len(list(filter(None, parts))):
+        raise UserError("a body part appears twice, and no header row 'individuals' tells the two apart")
     central = known if len(known) == 1 else list(filter(CENTRAL_PART.fullmatch, known))
     if not settings.body_part and len(central) != 1:
         raise UserError(f"choose the point to follow with --body-part: {', '.join(known)}")
