@@ -43,7 +43,11 @@ def block(x, y, side=0.4, team=1, angle=0):
 
 @pytest.mark.parametrize(
     ("genome", "settings", "steps"),
-    [(published_genome("C"), DEFAULTS, 900), (tangled_genome(1), CROWDED, 400), (tangled_genome(2), CROWDED, 400)],
+    [
+        (published_genome("C"), DEFAULTS, 900),
+        (tangled_genome(4), CROWDED.replace(reading="paper"), 400),
+        (tangled_genome(2), CROWDED, 400),
+    ],
 )
 def test_every_step_agrees_with_the_twin(genome, settings, steps):
     layout, controller = draw_layout(settings, "twin"), build_controller(genome)
@@ -63,8 +67,7 @@ def test_every_step_agrees_with_the_twin(genome, settings, steps):
         assert abs(np.array(ours.blocks()) @ [1, 1j] - theirs.centre).max() < 1e-4
         theirs.place, theirs.heading = x + 1j * y, cos + 1j * sin  # the motion is chaotic, so rounding must not add up
     assert np.mean(np.concatenate(errors) > 1e-3) < 2e-4  # single precision can tip a ray over a corner
-    assert theirs.face, "no block was gripped"
-    assert any(theirs.arrivals) or settings is CROWDED
+    assert any(theirs.arrivals)
     assert [step if step and step <= steps else None for step in ours.arrivals()[0]] == theirs.arrivals
 
 

@@ -5,6 +5,7 @@ rule gathering:
     """The gathering paper, at the scale set in the config."""
     input:
         lambda _: GATHERING.announced_outputs(),
+        report_if_simulated,
 
 
 rule gathering_run:

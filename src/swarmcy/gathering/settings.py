@@ -69,19 +69,19 @@ class GatheringSettings(Settings):
     replicate: int = Field(0, ge=0)
     """Tells apart the runs of one seed."""
     generations: int = Field(200, ge=1, le=10_000)
-    """The random first one included."""
+    """Generations, the random first one included."""
     population: int = Field(150, ge=4, le=2_000)
     """Genomes in a generation."""
     lifetimes: int = Field(5, ge=1, le=1_000)
-    """That a genome's score is the mean of."""
+    """A genome's score is the mean of this many."""
     steps: int = Field(10_000, ge=1, le=1_000_000)
-    """The most in a lifetime."""
+    """The most steps in a lifetime."""
     robots: int = Field(20, ge=1, le=MOST_ROBOTS)
-    """In a team."""
+    """Robots in a team."""
     time_bonus: float = Field(10.0, ge=0, le=1_000)
     """The most that speed adds to the 100 points for delivering everything."""
     zone_depth: float = Field(4.0, ge=4, le=20)
-    """In metres."""
+    """The zone's depth in metres."""
     initial_links: float = Field(0.5, ge=0, le=1)
     """The chance of each possible link in a first genome."""
     link_scale: int = Field(100, ge=1)
@@ -91,7 +91,7 @@ class GatheringSettings(Settings):
     sensor_spacing: Angle = Field(0.0, ge=0, le=math.pi)
     """The least angle between a new sensor and the others."""
     hidden_nodes: int | None = Field(None, ge=0)
-    """The most that a network may have; no limit if left out."""
+    """The most hidden nodes in a network; no limit if left out."""
 
     @model_validator(mode="before")
     @classmethod

@@ -64,10 +64,8 @@ class GatheringConfig(Settings):
     @property
     def blocks(self) -> dict[str, Any]:
         """For each environment; None stands for the paper's."""
-        entries = [entry if isinstance(entry, Mapping) else {entry: None} for entry in self.environments]
-        if not all(entries) or any(not isinstance(name, str) for entry in entries for name in entry):
-            raise UserError("each of the environments must be a name, or a name with its blocks")
-        return {name: blocks for entry in entries for name, blocks in entry.items()}
+        entries = [entry if isinstance(entry, Mapping) else {str(entry): None} for entry in self.environments]
+        return {str(name): blocks for entry in entries for name, blocks in (entry or {"": None}).items()}
 
     def names(self, scale: str) -> Iterator[RunName]:
         replicates = range(self.runs or SCALES[scale]["runs"])

@@ -1,6 +1,7 @@
 """What the gathering rules ask: which files to make, and what each job needs. Imports no NumPy."""
 
 import json
+import math
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -105,7 +106,7 @@ class GatheringPlan:
             print(
                 f"gathering, {scale} scale: {self.config.describe(scale)}. {len(settings):,} runs and up to "
                 f"{sum(each.robot_steps for each in settings):.1e} robot-steps; about "
-                f"{self.seconds_left(scale) / 60:,.0f} core-minutes are left to do, with AVX-512.",
+                f"{math.ceil(self.seconds_left(scale) / 60):,} core-minutes are left to do, with AVX-512.",
                 file=sys.stderr,
             )
         return self.outputs()

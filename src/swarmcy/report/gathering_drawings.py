@@ -15,13 +15,16 @@ from swarmcy.report.snapshots import add_darts, frame_view, place_darts
 from swarmcy.report.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, SKY, VERMILION, YELLOW
 
 SENSOR_COLOURS = dict(zip(KINDS, (SKY, PURPLE, ORANGE, GREEN, YELLOW), strict=True))
-TEAM_COLOURS = {"1 robot": GREEN, "2 robots": ORANGE, "3 or more": VERMILION}
+TEAM_COLOURS = {"needs 1": "#C9A66B", "needs 2": "#8C5A2B", "needs 3 or more": "#4A2A10"}
 _CORNERS = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]) / 2
 
 
 def gene_legend() -> list[Any]:
     links = [Line2D([], [], color=BLUE, label="positive link"), Line2D([], [], color=VERMILION, label="negative link")]
-    return [*(Patch(color=colour, label=kind) for kind, colour in SENSOR_COLOURS.items()), *links]
+    return [
+        *(Patch(color=colour, label=kind.replace("zone", "zone detector")) for kind, colour in SENSOR_COLOURS.items()),
+        *links,
+    ]
 
 
 def draw_network(ax: Axes, genome: Genome) -> None:
@@ -88,13 +91,13 @@ class ArenaView:
         """Takes what the kernel's `robots` and `blocks` return."""
         self.blocks.set_verts(list(blocks[:, None] + np.stack([self.corners.real, self.corners.imag], axis=-1)))
         place_darts(self.robots, robots[:, :2], np.arctan2(robots[:, 3], robots[:, 2]), 1.1)
-        self.robots.set_facecolor([INK if block < 0 else BLUE for block in robots[:, 4]])
+        self.robots.set_facecolor([PURPLE if block < 0 else BLUE for block in robots[:, 4]])
 
     @staticmethod
     def legend() -> list[Any]:
-        robots = {"searching": INK, "gripping": BLUE}
+        robots = {"searching": PURPLE, "gripping": BLUE}
         return [
             *(Line2D([], [], color=colour, marker=">", linestyle="", label=name) for name, colour in robots.items()),
-            *(Patch(color=colour, label=f"needs {name}") for name, colour in TEAM_COLOURS.items()),
-            Patch(color=SKY, alpha=0.3, linewidth=0, label="zone"),
+            *(Patch(color=colour, label=name) for name, colour in TEAM_COLOURS.items()),
+            Patch(color=SKY, alpha=0.3, linewidth=0, label="gathering zone"),
         ]

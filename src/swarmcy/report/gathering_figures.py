@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Arc, Circle, Wedge
+from matplotlib.ticker import MaxNLocator
 
 from swarmcy.gathering.calibration import published_genome
 from swarmcy.gathering.controller import build_controller
@@ -33,10 +34,10 @@ COMPARED = {
 
 
 def model_figure() -> Figure:
-    figure = new_figure(PAGE, 2.5)
+    figure = new_figure(PAGE, 2.6)
     network, robot, mounting, arena = figure.subplots(1, 4, width_ratios=[0.9, 1, 1, 1.2])
     settings = GatheringSettings(environment="medium", initial_links=1)
-    genome = Breeder(settings, Innovations(), Random(3)).first_genome()
+    genome = Breeder(settings, Innovations(), Random(5)).first_genome()
     draw_network(network, genome)
     draw_sensors(robot, genome)
     _draw_mounting(mounting)
@@ -44,11 +45,12 @@ def model_figure() -> Figure:
     lifetime = start_lifetimes(build_controller(published_genome("D")), [layout], settings)
     lifetime.step(1500)
     ArenaView(arena, layout, settings.zone).show(np.array(lifetime.robots()), np.array(lifetime.blocks()))
-    titles = "A first network, with every link", "Its sensors", "A sensor's parameters", "The arena, 40 m wide"
+    titles = "A first network", "Its sensors", "A sensor's parameters", "The arena, 40 m wide"
     for ax, title in zip(figure.axes, titles, strict=True):
         ax.set_title(title, y=1)
         ax.set_anchor("N")
-    figure.legend(handles=[*gene_legend(), *ArenaView.legend()], loc="outside lower center", ncols=7)
+    figure.legend(handles=gene_legend(), loc="outside lower left", ncols=3, columnspacing=1)
+    figure.legend(handles=ArenaView.legend(), loc="outside lower right", ncols=2, columnspacing=1)
     return figure
 
 
@@ -58,17 +60,13 @@ def _draw_mounting(ax: Axes) -> None:
     ax.add_patch(Wedge((x, y), 2.2, 165, 215, facecolor=(SKY, 0.25), edgecolor=SKY))
     ax.add_patch(Circle((0, 0), 1, fill=False, color=INK))
     ax.annotate("", (0, 1.9), (0, 0), arrowprops={"arrowstyle": "-|>", "color": INK})
-    for start, end in ((0, 2.6 * mount), (mount, mount + 2.2 * np.exp(np.radians(190) * 1j))):
+    for start, end in ((0, 2.1 * mount), (mount, mount + 2.2 * np.exp(np.radians(190) * 1j))):
         ax.plot([start.real, end.real], [start.imag, end.imag], ":", color=GREY)
     ax.add_patch(Arc((0, 0), 1.1, 1.1, theta1=90, theta2=140, color=VERMILION))
     ax.add_patch(Arc((x, y), 1.8, 1.8, theta1=140, theta2=190, color=VERMILION))
-    labels = {
-        "heading": (0, 2.05),
-        "bearing": (0.05, -0.4),
-        "orientation": (-2.35, 1.25),
-        "field of view": (-2.3, -1.1),
-    }
-    for text, (x, y) in (labels | {"range": (-2.25, 0.02)}).items():
+    ax.add_patch(Arc((x, y), 4.7, 4.7, theta1=165, theta2=215, color=VERMILION))
+    labels = ("heading", 0, 2.05), ("bearing", 0, -0.4), ("orientation", -2.45, 1.27), ("field of view", -2.4, -1.15)
+    for text, x, y in (*labels, ("range", -2.25, 0)):
         ax.text(x, y, text, ha="center", fontsize=6.5)
     ax.set(xlim=(-3.3, 1.2), ylim=(-1.9, 2.6), aspect="equal")
     ax.set_axis_off()
@@ -91,8 +89,8 @@ def comparison_figure(runs: pd.DataFrame, table2: pd.DataFrame, title: str) -> F
                 ax.plot(x, cells[f"paper_{pick}"], "_", color=INK, ms=11)
             ax.set_title(name if mode == modes[0] else "")
             ax.set_xticks(range(len(environments)), environments, rotation=0 if len(environments) < 4 else 45)
-            if measure != "simplicity":
-                ax.set_ylim(0, 1.03)
+    for ax, measure in zip(grid[0], COMPARED, strict=True):
+        ax.set_ylim(min(0.6, runs[measure].min() - 0.02) if measure == "simplicity" else 0, 1.02)
     keys = [_key(name, colour, "o") for name, (_, colour) in zip(METHOD_NAMES.values(), picks.values(), strict=True)]
     keys += [_key("one run (bars: 95% interval of the mean)", GREY, "."), _key("the paper", INK, "_")]
     return _finished(figure, title, keys)
@@ -121,11 +119,14 @@ def fronts_figure(records: Sequence[Record], title: str) -> Figure:
             detail.plot(shown, curve[shown - 1], color=colour)
         front.set_ylabel(f"{LAYOUT_NAMES[mode]}\nTask performance in training")
         course.set_ylabel("Mean neural simplicity")
-        detail.set_title("MO, magnified")
+        detail.xaxis.set_major_locator(MaxNLocator(3, integer=True))
+    grid[0, 2].set_title("MO, magnified")
     for ax, label in zip(grid[-1], ("Neural simplicity", "Generation", "Generation"), strict=True):
         ax.set_xlabel(label)
     keys = [_key(name, colour, "s") for name, colour in colours.items()]
-    return _finished(figure, title, [*keys, _key("SO", GREY, "X", "--"), _key("MO, with knee points", GREY, "o", "-")])
+    return _finished(
+        figure, title, [*keys, _key("SO (dashed)", GREY, "X"), _key("MO, with knee points", GREY, "o", "-")]
+    )
 
 
 def _mean_front(records: Sequence[Record]) -> tuple[list[float], list[float]]:

@@ -30,7 +30,7 @@ def show_lifetime(genome_path: Path | str, output: Path | str) -> None:
         lifetime.step(stride)
         frames.append((np.array(lifetime.robots()), np.array(lifetime.blocks())))
 
-    figure = new_figure(4.5, 5)
+    figure = new_figure(4.5, 5.2)
     ax = figure.subplots()
     view = ArenaView(ax, layout, settings.zone)
     figure.legend(handles=view.legend(), loc="outside lower center", ncols=3)

@@ -75,6 +75,7 @@ def table2(runs: pd.DataFrame) -> pd.DataFrame:
             so, mo = (cell[measure][cell.pick == pick] for pick in ("so", "mo"))
             for name, (value, low, high) in {"so": mean(so), "mo": mean(mo), "difference": difference(so, mo)}.items():
                 row |= {name: value, f"{name}_low": low, f"{name}_high": high}
+            row |= {pick: cell[measure][cell.pick == pick].mean() for pick in ("mo_knee", "mo_best")}
             row |= {f"paper_{pick}": published(measure, row["environment"], pick) for pick in ("so", "mo")}
             rows.append(row | significance(so, mo) | {"size": cell["size"].iloc[0]})
     return pd.DataFrame(rows)

@@ -1,0 +1,143 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from swarmcy.errors import UserError
+from swarmcy.gathering.calibration import published_genome
+from swarmcy.gathering.evolution import Run
+from swarmcy.gathering.genome import LEFT, Genome, Link, Sensor
+from swarmcy.gathering.measures import champions, morphology, morphology_as_run, pareto_front
+from swarmcy.gathering.settings import GatheringSettings
+from swarmcy.gathering.species import Member, Species
+from swarmcy.pipeline.gathering_config import GatheringConfig
+from swarmcy.pipeline.gathering_plan import run_key, stored_path
+from swarmcy.pipeline.gathering_runs import fetch_run
+from swarmcy.stats.claims import read_claims
+from swarmcy.stats.gathering import MEASURES, claims_table, difference, mean, significance, table2
+
+
+def test_simplicity_matches_the_published_labels():
+    assert [published_genome(name).simplicity(100) for name in "ABCDE"] == pytest.approx([0.97, 0.96, 0.95, 0.96, 0.88])
+
+
+def test_both_formulas_for_morphology():
+    sensors = (
+        Sensor(3, "camera", 0, 0, 20, np.pi / 9),
+        Sensor(4, "infrared", 0, 0, 0.01, np.pi / 6),
+        Sensor(5, "zone"),
+        Sensor(6, "ultrasonic", 0, 0, 25, np.pi),
+    )
+    genome = Genome(sensors, tuple(Link(sensor.node, LEFT, 1, enabled=sensor.node != 6) for sensor in sensors))
+    assert (morphology(genome), morphology_as_run(genome)) == pytest.approx((0.85, 0.7))
+
+
+def test_knee_points_are_the_distinct_points_nearest_the_ideal():
+    points = [(0.1, 1), (0.8, 3), (0.8, 3), (0.7, 4), (0.9, 6), (0.91, 30), (0.85, 5)]
+    members = [
+        Member(number, Genome((), (Link(3, LEFT, 1),) * links), score, 0)
+        for number, (score, links) in enumerate(points)
+    ]
+    run = Run(GatheringSettings(method="neat-m-mods"), species=[Species(members)])
+    assert [member.number for member in pareto_front(run)] == [0, 1, 6, 4, 5]
+    assert {name: each.number for name, each in champions(run).items()} == {
+        "best": 5,
+        "knee1": 4,
+        "knee2": 6,
+        "knee3": 1,
+    }
+
+
+def test_intervals_agree_with_scipy():
+    rng = np.random.default_rng(0)
+    a, b = pd.Series(rng.normal(size=5)), pd.Series(rng.normal(1, 2, size=8))
+    assert mean(a)[1:] == pytest.approx(stats.ttest_1samp(a, 0).confidence_interval())
+    assert difference(a, b)[1:] == pytest.approx(stats.ttest_ind(a, b).confidence_interval())
+    assert np.isnan([*mean(a[:1])[1:], *difference(a[:1], b[:1])[1:]]).all()
+
+
+def test_a_rank_test_decides_where_normality_fails():
+    even, skewed = pd.Series([1.0, 2, 3, 4, 5]), pd.Series([6.0, 7, 8, 9, 1000])
+    assert np.isnan(significance(even + 10, even)["rank_test"])
+    assert significance(even + 10, even)["finding"] == "SO > MO"
+    result = significance(even, skewed)
+    assert result["t_test"] > 0.05 > result["rank_test"] == pytest.approx(2 / 252)
+    assert result["finding"] == "MO > SO"
+    assert significance(even * 0, even * 0)["finding"] == "not significant"
+
+
+def test_tables_put_each_group_in_its_place():
+    levels = {"so": 0.8, "mo": 0.5, "mo_knee": 0.7, "mo_best": 0.75}
+    study = {"scale": "quick", "reading": "code", "layouts": "new", "size": ""}
+    runs = pd.DataFrame(
+        study
+        | {"environment": name, "pick": pick}
+        | dict.fromkeys((*MEASURES, "simplicity_change"), level + shift + noise)
+        for name, shift in {"simple": 0.1, "medium": 0, "difficult": -0.2}.items()
+        for pick, level in levels.items()
+        for noise in (-0.01, 0, 0.01)
+    )
+    row = table2(runs).set_index(["environment", "measure"]).loc["difficult", "performance"]
+    assert list(row[["so", "mo", "mo_knee", "paper_so", "paper_mo"]]) == pytest.approx([0.6, 0.3, 0.5, 0.61, 0.49])
+    ours = claims_table(runs).set_index("claim").ours
+    assert list(ours.index) == [claim["id"] for claim in read_claims("gathering")]
+    named = ["performance_mo_simple", "simplicity_gap_medium", "knee_matches_simple", "mo_alike_difficult"]
+    assert list(ours[named]) == pytest.approx([0.6, -0.3, 0.1, 0.2])
+
+
+def test_the_paper_scale_is_the_papers():
+    config = GatheringConfig.read({"scale": "paper", "layouts": "new", "reading": "paper", "zone_depth": "6"})
+    runs = [config.settings(name) for name in config.names("paper")]
+    assert len({run_key(settings) for settings in runs}) == 120
+    assert {(each.generations, each.lifetimes, each.time_bonus, each.zone_depth) for each in runs} == {(200, 5, 20, 6)}
+
+
+@pytest.mark.parametrize(
+    ("section", "message"),
+    [
+        ({"scael": "quick"}, "did you mean 'scale'"),
+        ({"scale": "workstatoin"}, "did you mean 'workstation'"),
+        ({"environments": ["mine"]}, "unknown environment 'mine'"),
+        ({"environments": [{}]}, "unknown environment"),
+        ({"environments": [{"../up": {"small": 1}}]}, "environment = '../up' is not allowed"),
+        ({"robots": 2}, "needs 3 robots"),
+    ],
+)
+def test_a_bad_section_is_refused(section, message):
+    with pytest.raises(UserError, match=f"in gathering: .*{message}"):
+        GatheringConfig.read(section)
+
+
+def test_the_cache_reuses_what_is_intact_and_recomputes_the_rest(tmp_path):
+    settings = GatheringSettings(population=8, generations=2, lifetimes=1, steps=500)
+    run, path = fetch_run(tmp_path, settings), stored_path(tmp_path, settings)
+    data, written = path.read_bytes(), path.stat().st_mtime_ns
+    assert fetch_run(tmp_path, settings) == run
+    assert path.stat().st_mtime_ns == written
+    fetch_run(tmp_path, other := settings.replace(seed=1))
+    for damaged in (data[:-20], stored_path(tmp_path, other).read_bytes()):
+        path.write_bytes(damaged)
+        assert fetch_run(tmp_path, settings) == run
+        assert path.read_bytes() == data
+
+
+def test_planning_imports_no_numpy():
+    code = "import sys, swarmcy.pipeline.gathering_plan; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_workflow_runs_the_study_and_adds_only_what_is_new(project):
+    section = {"scale": "quick", "runs": 1, "layouts": "fixed", "environments": [{"mine": {"small": 20}}]}
+    project.configure(gathering=section)
+    assert "2 runs and up to 6.4e+06 robot-steps" in project.run("gathering")
+    runs = pd.read_csv(project.results / "gathering/tables/runs.csv")
+    assert list(runs.pick) == ["so", "mo", "mo_knee", "mo_best"]
+    assert runs.performance[0] > 0
+    assert len(list(project.results.glob("gathering/figures/*"))) == 8
+    before = project.stored("gathering")
+    project.configure(gathering=section | {"unseen_layouts": 2})
+    project.run(*(f"results/gathering/runs/quick/mine/neat-m/fixed/rep{replicate}.json" for replicate in (0, 7)))
+    assert len(project.stored("gathering").items() - before.items()) == 1
