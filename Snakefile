@@ -18,6 +18,14 @@ rule quick:
         up_to("report.html", root=PLAN.quick),
 
 
+rule everything:
+    """Both papers and the audit."""
+    input:
+        up_to("report.html"),
+        up_to(root=PLAN.audit),
+        lambda _: GATHERING.announced_outputs(),
+
+
 include: "workflow/rules/simulate.smk"
 include: "workflow/rules/measure.smk"
 include: "workflow/rules/statistics.smk"

@@ -270,19 +270,6 @@ def test_a_sample_sheet_through_the_workflow(school):
     assert not re.search("<i>|https?://", page)
 
 
-def test_the_tutorial(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    tutorial, names = (ROOT / "docs" / "tutorial-tracks.md").read_text(encoding="utf-8"), {}
-    for language, code in re.findall(r"(?s)```(\w+)\n(.*?)```", tutorial):
-        if language == "python":
-            exec(code, names)
-        else:
-            for line in code.splitlines():
-                subprocess.run([sys.executable, "-m", *line.split()], check=True, capture_output=True)
-    early, late = pd.read_csv("results/recordings/recordings.csv").itertuples()
-    assert min(early.polarization, late.rotation) > 0.9
-
-
 @pytest.mark.parametrize(
     ("settings", "page"), [(MeasureSettings, "descriptors"), (RegimeSettings, "regimes"), (TrackSettings, "tracks")]
 )

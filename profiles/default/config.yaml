@@ -2,6 +2,5 @@
 scheduler: greedy
 rerun-incomplete: true
 show-failed-logs: true
-cores: all
 # The plan writes its files as they are asked for, so Snakemake must not rely on folder listings made earlier.
 max-inventory-time: 0

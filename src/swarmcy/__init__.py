@@ -1,3 +1,32 @@
 """Evolved collectives: simulate them, measure them, and test what has been claimed of them."""
 
+import importlib
+from typing import Any
+
 __version__ = "0.1.0"
+
+# Imported on first use, so that the command line and the Snakefile start quickly.
+_HOMES = {
+    "Interval": "swarm.fitness",
+    "Run": "swarm.run",
+    "Swarm": "swarm.swarm",
+    "SwarmSettings": "swarm.settings",
+    "UserError": "errors",
+    "analyze": "analysis.analyze",
+    "read_tracks": "tracks.sources",
+    "replay": "swarm.simulate",
+    "resume": "swarm.simulate",
+    "show": "report.show",
+    "simulate": "swarm.simulate",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'swarmcy' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"swarmcy.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -39,6 +39,24 @@ def format_number(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
+def label(setting: str, value: Any, pi: str = "pi") -> str:
+    """A setting's value as a user would write it."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, tuple | list):
+        return "x".join(map(str, value)) or "none"
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    if setting in ("fov", "omega"):
+        return format_angle(value, pi)
+    return str(value) if isinstance(value, int) else format_number(value)
+
+
+def option_name(setting: str) -> str:
+    """On the command line, where `--output` is a file."""
+    return "--network-output" if setting == "output" else f"--{setting.replace('_', '-')}"
+
+
 Angle = Annotated[float, BeforeValidator(parse_angle)]
 
 

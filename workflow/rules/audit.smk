@@ -1,9 +1,9 @@
 rule audit:
-    """The other readings and the robustness checks; and the report, if the main study has been simulated."""
+    """The other readings and the robustness checks."""
     input:
         up_to(root=PLAN.audit),
         lambda _: PLAN.audit_files(),
-        lambda _: [f"{PLAN.main}/report.html"] * PLAN.is_simulated(PLAN.main),
+        report_if_simulated,
 
 
 use rule runs_table as audit_table with:

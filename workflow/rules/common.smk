@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+from swarmcy.pipeline.extras import extra_inputs
 from swarmcy.pipeline.gathering_plan import GatheringPlan
 from swarmcy.pipeline.plan import Plan, job
 from swarmcy.pipeline.progress import Progress
@@ -58,4 +59,10 @@ def figures(*names):
 
 
 def extras(wildcards):
-    return PLAN.extras(wildcards.root, workflow.dag_settings.targets)
+    targets = workflow.dag_settings.targets
+    return extra_inputs(PLAN, GATHERING, wildcards.root, targets)
+
+
+def report_if_simulated(wildcards):
+    """A further study brings the report up to date, but does not start the main one."""
+    return [f"{PLAN.main}/report.html"] if PLAN.is_simulated(PLAN.main) else []

@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from swarmcy.cli.track_options import given, track_options
+from swarmcy.cli.options import given, setting_options
+from swarmcy.tracks.settings import TrackSettings
 
 
 @click.command()
@@ -16,7 +17,7 @@ from swarmcy.cli.track_options import given, track_options
 @click.option(
     "-o", "--output", type=click.Path(file_okay=False, path_type=Path), help="Folder for series and summary figures."
 )
-@track_options()
+@setting_options(TrackSettings)
 def command(files: tuple[Path, ...], as_json: bool, output: Path | None, **options: str | None) -> None:
     """Descriptors and regime of saved runs or recorded tracks.
 

@@ -1,24 +1,15 @@
 """`swarmcy gather`."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 import yaml
 
+from swarmcy.cli.options import setting_options
 from swarmcy.errors import UserError
 from swarmcy.gathering.settings import UNSEEN_LAYOUTS, GatheringSettings
-
-
-def setting_options(function: Callable[..., None]) -> Callable[..., None]:
-    """An option for each setting. Values stay text, so that the settings alone check them."""
-    for name, field in reversed(GatheringSettings.model_fields.items()):
-        default = "" if name == "blocks" or field.default is None else f" [default: {field.default}]"
-        help = f"{field.description}{default}".replace("`", "")
-        function = click.option(f"--{name.replace('_', '-')}", metavar="VALUE", help=help)(function)
-    return function
 
 
 @click.command()
@@ -38,7 +29,7 @@ def setting_options(function: Callable[..., None]) -> Callable[..., None]:
 )
 @click.option("--threads", type=click.IntRange(1, 256), default=1, help="Cores to use; the result is the same.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@setting_options
+@setting_options(GatheringSettings)
 def command(
     output: Path | None, genome: Path | None, unseen_layouts: int, threads: int, as_json: bool, **options: str | None
 ) -> None:

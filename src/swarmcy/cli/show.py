@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from swarmcy.cli.track_options import given, track_options
+from swarmcy.cli.options import given, setting_options
+from swarmcy.tracks.settings import TrackSettings
 
 
 @click.command()
@@ -16,7 +17,7 @@ from swarmcy.cli.track_options import given, track_options
     type=click.Path(dir_okay=False, path_type=Path),
     help="The last frame as .png, .pdf or .svg, a film as .gif or .mp4, or the tracks as .csv.",
 )
-@track_options("kappa", "window")
+@setting_options(TrackSettings, "kappa", "window")
 def command(files: tuple[Path, ...], output: Path, **options: str | None) -> None:
     """A picture, a film or a plain table of a saved run or a recording; or a lifetime of a gathering genome (.json)."""
     from swarmcy.report.show import show

@@ -10,6 +10,7 @@ from swarmcy.pipeline.keys import code_digest, digest
 from swarmcy.pipeline.sweep import Sweep
 from swarmcy.swarm.settings import SwarmSettings
 
+_BATCH_SECONDS = 60
 _DEFAULTS = SwarmSettings().simulated()
 
 
@@ -65,13 +66,13 @@ def estimate(s: SwarmSettings) -> Estimate:
     return Estimate(1, simulation_seconds(s), measuring_seconds(s), stored_bytes(s), memory_mb(s))
 
 
-def cut_batches(sweep: Sweep, job_seconds: float) -> list[Batch]:
+def cut_batches(sweep: Sweep) -> list[Batch]:
     """Replicate after replicate, so that a further replicate leaves earlier batches as they are."""
     lines = [_line(settings) for settings in sweep.conditions]
     costs = [estimate(settings) for settings in sweep.conditions]
     seconds = [cost.simulating_seconds + cost.measuring_seconds for cost in costs]
     # A small sweep still gets several jobs, to share among cores.
-    limit = min(job_seconds, max(5, sum(seconds) * sweep.replicates / 8))
+    limit = min(_BATCH_SECONDS, max(5, sum(seconds) * sweep.replicates / 8))
     groups: list[list[tuple[int, int]]] = []
     filled = limit
     for replicate in range(sweep.replicates):

@@ -5,10 +5,11 @@ from pathlib import Path
 import pandas as pd
 
 from swarmcy.pipeline.cache import fetch_run
-from swarmcy.pipeline.sweep import Sweep, label
+from swarmcy.pipeline.sweep import Sweep
 from swarmcy.pipeline.tables import Tables, cell
 from swarmcy.report.phase_figure import Levels, phase_figure
 from swarmcy.report.style import save_figure
+from swarmcy.settings import label
 from swarmcy.stats.names import setting_name
 from swarmcy.swarm.run import Run
 

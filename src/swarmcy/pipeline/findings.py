@@ -114,7 +114,7 @@ def repeatability(tables: Tables) -> str:
     if pd.isna(share.value):
         return "Each point was run once, so how often its label would repeat is not known."
     interval = f" (95% interval {share.low:.0%} to {share.high:.0%})" * pd.notna(share.low)
-    return f"Over {sweep.replicates} replicates, two runs of one point get the same label {share.value:.0%} of the time{interval}."
+    return f"Two replicates of a point get the same label {share.value:.0%} of the time{interval}."
 
 
 def audit_table(audit: Tables) -> pd.DataFrame:

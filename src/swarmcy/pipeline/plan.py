@@ -8,7 +8,7 @@ import json
 import math
 import shlex
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -31,7 +31,7 @@ _MEASURING = ("analysis/runs.py", "pipeline/measuring.py", "swarm/run.py")
 CODE = {
     "describe": (*_MEASURING, "measures/*.py"),
     "classify": (*_MEASURING, "measures/geometry.py", "regimes/basins.py", "regimes/classify.py"),
-    "tables": ("pipeline/tables.py", "pipeline/sweep.py"),
+    "tables": ("pipeline/tables.py", "pipeline/sweep.py", "settings.py"),
     "stats": ("pipeline/statistics.py", "pipeline/verdicts.py", "stats/*"),
     "figures": ("pipeline/figures.py", "regimes/phase_map.py", "report/*.py"),
     "report": ("pipeline/findings.py", "pipeline/reporting.py", "report/page.py", "report/templates/*"),
@@ -92,7 +92,7 @@ class Plan:
     def _batches(self, root: str) -> dict[str, list[Batch]]:
         self.planned.append(root)
         with refusing():
-            batches = {sweep.name: cut_batches(sweep, 60 * self.config.job_minutes) for sweep in self.sweeps(root)}
+            batches = {sweep.name: cut_batches(sweep) for sweep in self.sweeps(root)}
             for batch in _unique(batches):
                 stamp(self.batch_file(batch.name), batch.text)
                 if self.checking and (self.config.recompute or not self._intact(batch.name)):
@@ -178,25 +178,6 @@ class Plan:
 
     def is_simulated(self, root: str) -> bool:
         return Path(root, "study.json").exists() and all(Path(receipt).exists() for receipt in self.receipts(root))
-
-    def extras(self, root: str, targets: Collection[str]) -> list[str]:
-        """A report takes in the other studies that are asked for now or need no more simulation."""
-        everything = "everything" in targets
-        audited = root == self.main and (everything or "audit" in targets or self.is_simulated(self.audit))
-        gathered = False
-        sweep = self.sweeps(self.main)[0]
-        minutes = sum(cost.simulating_seconds + cost.measuring_seconds for cost in map(estimate, sweep.conditions)) / 60
-        extras = {
-            "audit": (audited, self.audit, f"about {math.ceil(4 * minutes):,} core-minutes"),
-            "gathering": (gathered, "", "some time"),
-        }
-        text = {
-            name: {"folder": folder if included else None, "command": f"snakemake --cores all {name}", "cost": cost}
-            for name, (included, folder, cost) in extras.items()
-        }
-        path = Path(root, "work", "extras.json")
-        files = [stamp(path, json.dumps(text)) if self.checking else str(path)]
-        return files + (self.audit_files() if audited else [])
 
     def audit_files(self) -> list[str]:
         phase_maps = [f"figures/{folder}/figure2_phase_map.png" for folder in self.folders(self.audit)[:2]]

@@ -37,10 +37,8 @@ class Progress:
                 for sweep in self.plan.sweeps(root) if root != self.plan.audit else ():
                     _say(f"{sweep.name}: {describe_sweep(sweep)}")
             runs, megabytes = sum(b.runs for b in batches), sum(b.stored_bytes for b in batches) / 1e6
-            _say(
-                f"Up to {runs:,} runs to simulate, {megabytes:,.0f} MB; those in {self.plan.results / 'cache'} are reused."
-            )
-        if (work := sum(seconds.values())) > 60:
+            _say(f"Up to {runs:,} runs to simulate and {megabytes:,.0f} MB to store; cached runs are reused.")
+        if (work := sum(seconds.values())) > 240:
             wall = f", or {work / 60 / cores:,.0f} minutes on {cores} cores" if cores and cores > 1 else ""
             _say(f"At most about {work / 60:,.0f} core-minutes{wall}, with AVX-512; twice that with AVX2.")
         if cores:

@@ -15,7 +15,7 @@ from matplotlib.colors import to_hex
 from swarmcy.pipeline import findings
 from swarmcy.pipeline.figures import examples, labelled_levels, title
 from swarmcy.pipeline.measuring import SKETCHED_AGENTS, sketch
-from swarmcy.pipeline.sweep import PAPER_AXES, Sweep, label
+from swarmcy.pipeline.sweep import PAPER_AXES, Sweep
 from swarmcy.pipeline.tables import Tables
 from swarmcy.pipeline.verdicts import read_extras
 from swarmcy.regimes.phase_map import axis_roles
@@ -23,6 +23,7 @@ from swarmcy.report.page import embedded_image, write_page
 from swarmcy.report.phase_figure import usual_regimes
 from swarmcy.report.regime_style import in_reading_order, regime_colour, regime_marker
 from swarmcy.report.snapshots import HEADING_COLOURS
+from swarmcy.settings import label, option_name
 from swarmcy.stats.claims import RULES
 from swarmcy.stats.names import DESCRIPTORS, descriptor_name, setting_name
 
@@ -178,4 +179,4 @@ def _explorable(tables: Tables, sweep: Sweep) -> dict[str, Any]:
 
 
 def _option(setting: str, value: Any) -> str:
-    return "" if value is None else f"--{setting.replace('_', '-')} {shlex.quote(label(setting, value))}"
+    return "" if value is None else f"{option_name(setting)} {shlex.quote(label(setting, value))}"

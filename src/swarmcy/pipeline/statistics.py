@@ -5,8 +5,9 @@ from collections.abc import Callable
 import pandas as pd
 
 from swarmcy.files import write_table
-from swarmcy.pipeline.sweep import Sweep, label
+from swarmcy.pipeline.sweep import Sweep
 from swarmcy.pipeline.tables import Tables
+from swarmcy.settings import label
 from swarmcy.stats import correlations
 from swarmcy.stats.claims import read_claims
 from swarmcy.stats.names import LARGE_CLASSES, SYMBOLS

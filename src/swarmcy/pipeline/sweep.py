@@ -12,11 +12,10 @@ from swarmcy.errors import UserError
 from swarmcy.measures.settings import MeasureSettings
 from swarmcy.pipeline.keys import digest
 from swarmcy.regimes.settings import RegimeSettings
-from swarmcy.settings import Settings, format_angle, format_number, refuse_unknown
+from swarmcy.settings import Settings, label, refuse_unknown
 from swarmcy.swarm.settings import SwarmSettings
 
 PAPER_AXES = ("kappa", "fov", "omega", "noise")
-ANGLES = ("fov", "omega")
 MAX_RUNS = 1_000_000
 
 
@@ -76,9 +75,8 @@ class Sweep(Settings):
         pairs = [part.partition("=") for part in point.replace("/", ",").split(",")]
         values = {name: None if name == "fitness_function" and value == "none" else value for name, _, value in pairs}
         if missing := [axis for axis in self.axes if axis not in values]:
-            raise UserError(
-                f"a run of sweep '{self.name}' is named like {self.point_name(self.conditions[0])}: {missing[0]} is missing"
-            )
+            example = self.point_name(self.conditions[0])
+            raise UserError(f"a run of sweep '{self.name}' is named like {example}: {missing[0]} is missing")
         fixed = {axis: levels[0] for axis, levels in self.grid.items()}
         return SwarmSettings.parse(self.model | fixed | values | {"replicate": replicate})
 
@@ -86,16 +84,3 @@ class Sweep(Settings):
         """For a file's path: `kappa=6,fov=3pi_2,omega=pi,noise=0.05`."""
         axes = self.grid or PAPER_AXES
         return ",".join(f"{axis}={label(axis, getattr(settings, axis)).replace('/', '_')}" for axis in axes)
-
-
-def label(setting: str, value: Any, pi: str = "pi") -> str:
-    """A setting's value as a user would write it."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, tuple | list):
-        return "x".join(map(str, value)) or "none"
-    if value is None or isinstance(value, bool):
-        return str(value).lower()
-    if setting in ANGLES:
-        return format_angle(value, pi)
-    return str(value) if isinstance(value, int) else format_number(value)

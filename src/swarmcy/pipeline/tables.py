@@ -10,7 +10,8 @@ import pandas as pd
 
 from swarmcy.files import write_table, write_text
 from swarmcy.pipeline.study import Study
-from swarmcy.pipeline.sweep import PAPER_AXES, Sweep, label
+from swarmcy.pipeline.sweep import PAPER_AXES, Sweep
+from swarmcy.settings import label
 from swarmcy.stats.names import OF_CONTROLLERS
 
 _BULKY = ("sketch", "curve_steps", "fitness_curve", "shared_fitness_curve")

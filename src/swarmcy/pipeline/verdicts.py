@@ -38,7 +38,7 @@ def write_scorecard(root: str) -> None:
     audit = Tables(extras["audit"]["folder"]) if extras["audit"]["folder"] else None
     sweeps = tables.study.sweeps
     controls = {sweep.name: _controls(sweep, sweeps) for sweep in sweeps}
-    rows = []
+    rows: list[dict[str, Any]] = []
     for sweep in sweeps:
         if sweep is sweeps[0] or not any(sweep in found.values() for found in controls.values()):
             replicated = (audit, audit.study.sweeps[0]) if audit and sweep is sweeps[0] else None

@@ -1,6 +1,7 @@
 """Figures that the paper lacks: what the correlations owe to κ and to open choices, and how sure the counts are."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,17 +18,17 @@ _ESTIMATOR_LOOKS = {"mean": {"color": BLUE, "marker": "o"}, "each": {"color": VE
 
 
 def _points(
-    ax: Axes, places: Sequence[float] | np.ndarray, rows: pd.DataFrame, upright: bool = True, **look: object
+    ax: Axes, places: Sequence[float] | np.ndarray, rows: pd.DataFrame, upright: bool = True, /, **look: Any
 ) -> None:
     """Values with their intervals, which need not contain them."""
     value, low, high = (rows[name].to_numpy(float) for name in ("value", "low", "high"))
-    (ax.vlines if upright else ax.hlines)(places, low, high, look["color"], linewidth=0.9)  # type: ignore[arg-type]
-    ax.plot(*((places, value) if upright else (value, places)), **{"markersize": 3, "linewidth": 0.8 * upright, **look})  # type: ignore[arg-type]
+    (ax.vlines if upright else ax.hlines)(places, low, high, look["color"], linewidth=0.9)
+    ax.plot(*((places, value) if upright else (value, places)), **{"markersize": 3, "linewidth": 0.8 * upright, **look})
 
 
 def confounds_figure(summary: pd.DataFrame, correlations: pd.DataFrame, title: str) -> Figure:
     figure = new_figure(PAGE, 6.6)
-    top, middle, bottom = figure.subfigures(3, 1, height_ratios=[2, 2.5, 1.7])
+    top, middle, bottom = figure.subfigures(3, 1, squeeze=False, height_ratios=[2, 2.5, 1.7])[:, 0]
     by_kappa = summary[summary.within.str.startswith("kappa=")]
     order, pairs = top.subplots(1, 2)
     for ax, statistic, look in (

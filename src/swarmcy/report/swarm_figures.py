@@ -21,7 +21,7 @@ from swarmcy.swarm.run import Run
 def model_figure() -> Figure:
     figure = new_figure(PAGE, 2.6)
     scene, network = figure.subplots(1, 2)
-    heading, sensed = 35, np.array([0.75 + 0.1j, 0.35 + 1.0j, 1.35 + 0.7j])
+    heading, sensed = 35, np.array([0.8 - 0.12j, 0.3 + 1.05j, 1.4 + 0.3j])
     others = np.array([-0.55 - 0.2j, 0.1 - 0.7j, -0.9 + 0.8j, 1.9 + 0.05j, 0.8 + 1.75j])
     scene.add_patch(Wedge((0, 0), 2.1, heading - 60, heading + 60, color=PURPLE, alpha=0.18, linewidth=0))
     scene.scatter(others.real, others.imag, 30, GREY)
@@ -29,11 +29,11 @@ def model_figure() -> Figure:
     for slot, place in zip("₁₂₃", sensed, strict=True):
         _arrow(scene, place, 0, BLUE)
         scene.annotate(f"y{slot}", (place.real, place.imag), (5, 3), textcoords="offset points", color=BLUE)
-    _arrow(scene, 0, 0.75 * np.exp(1j * np.radians(heading + 12)), VERMILION)
+    _arrow(scene, 0, 0.75 * np.exp(1j * np.radians(heading)), VERMILION)
     scene.scatter([0], [0], 45, VERMILION, zorder=3)
     scene.text(-0.12, 0.02, "x", color=VERMILION, ha="right")
-    scene.text(0.55, 0.58, "θ", color=VERMILION)
-    scene.text(1.2, -0.45, "field of view", color="#8F4A73")
+    scene.text(0.62, 0.48, "θ", color=VERMILION)
+    scene.text(1.0, -0.42, "field of view", color="#8F4A73")
     scene.set(xlim=(-1.1, 2.2), ylim=(-1, 2.15), aspect="equal", title="a   The κ = 3 nearest agents in view")
 
     layers = [x + 1j * (np.arange(units) - (units - 1) / 2) for x, units in enumerate((6, 8, 1))]

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import orth
 
 from swarmcy.regimes.classify import DISORDERED
 from swarmcy.stats import bootstrap
@@ -118,6 +119,7 @@ def _estimate(values: pd.DataFrame, levels: np.ndarray, question: Question) -> t
             return np.nan, f"{name} is undefined"
     indicators = [level[:, None] == np.arange(1, size) for level, size in zip(levels.T, sizes, strict=True)]
     design = np.column_stack([np.ones(len(values)), *(columns[name] for name in question.covariates), *indicators])
+    design = orth(design)  # of full rank even if a covariate is constant or two axes go together
     residuals = []
     for name in (question.x, question.y):
         if np.ptp(columns[name]) == 0:

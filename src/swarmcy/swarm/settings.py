@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from swarmcy.settings import Angle, Settings, refuse_unknown
 
@@ -37,6 +38,8 @@ Layers = Annotated[
 
 class SwarmSettings(Settings):
     """The defaults are the paper's, in the `allocentric` reading."""
+
+    model_config = ConfigDict(validate_default=True)  # so that 1 and 1.0 give one cache key
 
     kappa: int = Field(6, ge=1, le=32)
     """Neighbours that an agent senses, κ"""
@@ -171,7 +174,8 @@ class SwarmSettings(Settings):
 
     def replace(self, **changes: Any) -> Self:
         """A copy with `changes`. Another reading brings its own defaults, and another size keeps the density."""
-        if "box" not in changes and isinstance(agents := changes.get("agents"), int) and agents > 0:
-            changes["box"] = self.box * math.sqrt(agents / self.agents)
+        if "agents" in changes and "box" not in changes:
+            with suppress(TypeError, ValueError):  # `parse` will name it
+                changes["box"] = self.box * math.sqrt(int(changes["agents"]) / self.agents)
         governed = READINGS["egocentric"] if changes.get("reading", self.reading) != self.reading else {}
         return self.parse(self.model_dump(exclude=set(governed)) | changes)

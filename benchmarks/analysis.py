@@ -1,0 +1,72 @@
+"""Descriptors and bootstraps through Python, beside freud and SciPy."""
+
+import freud
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+import swarmcy
+from benchmarks.kernels import CONDITIONS
+from benchmarks.timing import cpu_seconds, row
+from swarmcy.analysis.runs import classify_run, describe_run
+from swarmcy.measures.order import nematic
+from swarmcy.measures.settings import MeasureSettings
+from swarmcy.regimes.settings import RegimeSettings
+from swarmcy.stats import bootstrap, correlations
+from swarmcy.stats.names import ESTIMATORS, OF_CONTROLLERS, SYMBOLS
+
+
+def descriptors() -> None:
+    runs = [swarmcy.simulate(steps=9000, **condition) for condition in CONDITIONS]
+    for what, measure, settings in (
+        ("Descriptors", describe_run, MeasureSettings()),
+        ("Regime", classify_run, RegimeSettings()),
+    ):
+        seconds = cpu_seconds(lambda: [measure(run, settings) for run in runs])  # type: ignore[arg-type]  # noqa: B023
+        row(f"{what} of a run", f"{1000 * seconds / len(runs):.1f} ms")
+    freud.set_num_threads(1)
+    for frames, individuals in ((10_000, 100), (250, 4000)):
+        headings, peer = np.random.default_rng(0).uniform(-np.pi, np.pi, (frames, individuals)), freud.order.Nematic()
+        theirs = cpu_seconds(
+            lambda: [peer.compute(np.column_stack([np.cos(h), np.sin(h), 0 * h])).order for h in headings]
+        )
+        ours = cpu_seconds(lambda: nematic(headings))  # noqa: B023
+        row(
+            f"Nematic order, {frames:,} frames of {individuals}",
+            f"{1000 * ours:.0f} ms",
+            f"{theirs / ours:.1f} × freud",
+        )
+
+
+def bootstraps() -> None:
+    rng, rows, resamples = np.random.default_rng(0), 2262, 10_000
+    values = rng.normal(size=(rows, 5))
+
+    def spearman(*columns: np.ndarray, axis: int) -> np.ndarray:
+        ranks = stats.rankdata(np.stack(columns, axis=-2), axis=-1) - (rows + 1) / 2
+        products = ranks @ ranks.swapaxes(-1, -2)
+        scale = np.sqrt(np.einsum("...ii->...i", products))
+        return np.moveaxis(products / scale[..., None] / scale[..., None, :], (-2, -1), (0, 1))
+
+    def matrix() -> object:
+        ranks = bootstrap.Ranks(values)
+        draws = np.concatenate([ranks.covariances(c)[0] for c in bootstrap.resample_counts(np.arange(rows), resamples)])
+        return [
+            bootstrap.percentile_interval(bootstrap.correlations_from(draws, i, j)) for i in range(5) for j in range(i)
+        ]
+
+    options = {"paired": True, "method": "percentile", "n_resamples": resamples, "batch": 100}
+    theirs, ours = cpu_seconds(lambda: stats.bootstrap(tuple(values.T), spearman, **options)), cpu_seconds(matrix)
+    row("Bootstrap of the 5 × 5 Spearman matrix", f"{ours:.2f} s", f"{theirs / ours:.1f} × scipy.stats.bootstrap")
+
+    axes = {"kappa": 9, "fov": 4, "omega": 4, "noise": 21, "regime": 30}
+    names = [*SYMBOLS, *(f"{name}_{estimator}" for name in OF_CONTROLLERS for estimator in ESTIMATORS)]
+    runs = pd.DataFrame(
+        {name: rng.normal(size=rows) for name in names} | {a: rng.integers(n, size=rows) for a, n in axes.items()}
+    )
+    runs = runs.assign(condition=np.arange(rows), replicate=0)
+    estimates = correlations.correlate(runs, list(axes)[:4])
+    ours = cpu_seconds(lambda: correlations.add_intervals(estimates, runs, list(axes)[:4], resamples))
+    row(
+        f"All {len(estimates)} intervals of a sweep", f"{ours:.2f} s", f"{theirs / ours:.1f} × SciPy on that one matrix"
+    )

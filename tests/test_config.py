@@ -1,0 +1,97 @@
+"""config.yaml and the plan made from it."""
+
+import subprocess
+import sys
+
+import pytest
+import yaml
+from workflows import REPOSITORY
+
+from swarmcy import SwarmSettings, UserError
+from swarmcy.pipeline.audit import audit_sweeps
+from swarmcy.pipeline.batches import cut_batches
+from swarmcy.pipeline.config import Config
+from swarmcy.pipeline.keys import run_key
+from swarmcy.settings import label
+
+
+def sweeps(**config):
+    return Config.read(config).named_sweeps()
+
+
+def test_the_shipped_config_is_the_default_and_the_papers_grid():
+    shipped = sweeps(**yaml.safe_load((REPOSITORY / "config.yaml").read_bytes()))
+    assert [(s.name, s.conditions) for s in shipped] == [(s.name, s.conditions) for s in sweeps()]
+    assert [len(sweep.conditions) for sweep in shipped] == [3024] * 4
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"replicats": 2}, "did you mean 'replicates'"),
+        ({"grid": {"kapa": [1]}}, "did you mean 'kappa'"),
+        ({"sweeps": {"mine": {"agent": 5}}}, "sweep 'mine'.*did you mean 'agents'"),
+        ({"regimes": {"blurr": 1}}, "did you mean 'blur'"),
+        ({"grid": {"noise": []}}, "'noise' is empty"),
+        ({"grid": {"noise": [0, 1.5]}}, "noise = 1.5"),
+        ({"grid": {"noise": ["0,05"]}}, "noise = '0,05'"),
+        ({"grid": {"fov": ["pi", 3.141592653589793]}}, "has pi twice"),
+        ({"grid": {"agents": [50, 8], "kappa": [2, 9]}}, "kappa = 9 .* agents = 8"),
+        ({"grid": [1, 2]}, "grid = "),
+        ({"kappa": 3}, "both a setting and an axis"),
+        ({"replicates": 1000}, "3,024,000 runs"),
+        ({"replicates": 0}, "replicates = 0"),
+        ({"sweeps": {"main": None}}, "every sweep is null"),
+    ],
+)
+def test_mistakes_are_named(config, message):
+    with pytest.raises(UserError, match=message):
+        sweeps(**config)
+
+
+def test_spelling_of_values_does_not_change_a_run():
+    (plain,) = sweeps(grid={"noise": [0.001], "fov": ["3pi/2"]}, evolution=False, reading="literal", sweeps={"A": {}})
+    (typed,) = sweeps(Grid={"Noise": "1e-3", "FoV": ["3 π/2"]}, evolution="False", Reading="Literal", Sweeps={"A": {}})
+    assert (typed.name, typed.conditions) == ("A", plain.conditions)
+
+
+def test_a_sweep_overrides_axes_and_settings():
+    changes = {"pinned": {"noise": 0.5}, "wider": {"grid": {"agents": [25, 400], "kappa": None}}, "dropped": None}
+    pinned, wider = sweeps(grid={"kappa": [1, 2], "noise": [0, 1]}, sweeps=changes)
+    assert [(s.kappa, s.noise) for s in pinned.conditions] == [(1, 0.5), (2, 0.5)]
+    assert [(s.kappa, s.noise, s.box) for s in wider.conditions] == [(6, 0, 10), (6, 0, 40), (6, 1, 10), (6, 1, 40)]
+    assert [wider.settings_at(wider.point_name(s), 0) for s in wider.conditions] == wider.conditions
+
+
+def test_every_simulated_setting_changes_the_key_and_no_other_does():
+    default = SwarmSettings()
+    others = {"neighbours": "nearest", "axes": "own", "output": "turn", "noise_scale": "dt", "turn_limit": "per_step"}
+    others |= {"initial_weights": "normal", "fitness_since": "breeding", "fitness_over": "nearest", "hidden": (9,)}
+    others |= {"fitness_function": "test_swarm:eastward"}
+    for name, value in default.simulated().items():
+        other = others.get(name) or (
+            not value if isinstance(value, bool) else value + 1 if isinstance(value, int) else value * 0.9
+        )
+        assert run_key(default.replace(**{name: other})) != run_key(default), name
+        assert default.replace(**{name: label(name, other)}) == default.replace(**{name: other})
+    assert run_key(default.replace(controller="each")) == run_key(default) == run_key(SwarmSettings.parse({"box": 20}))
+
+
+def test_a_further_replicate_keeps_all_full_batches():
+    once, twice = (cut_batches(sweeps(replicates=n, sweeps={"main": {}})[0]) for n in (1, 2))
+    assert once[:-1] == twice[: len(once) - 1]
+    assert sum(batch.estimate.runs for batch in twice) == 6048
+
+
+def test_the_audit_costs_under_five_sweeps_and_thins_evenly():
+    audit, main = audit_sweeps(Config.read({})), sweeps()[0]
+    runs = {(str(s.simulated()), r) for sweep in audit for s in sweep.conditions for r in range(sweep.replicates)}
+    assert 3 * 3024 < len(runs - {(str(s.simulated()), 0) for s in main.conditions}) < 5 * 3024
+    for axis, levels in main.grid.items():
+        assert len({getattr(settings, axis) for settings in audit[2].conditions}) == len(levels)
+    assert {sweep.regimes.blur for sweep in audit} == {0.75, 0.75 * 0.75, 0.75 * 1.25}
+
+
+def test_planning_imports_no_numpy():
+    code = "import sys, swarmcy.pipeline.progress; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

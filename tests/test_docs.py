@@ -1,0 +1,67 @@
+"""The docs' code runs, their links lead somewhere, and their settings are the code's."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from workflows import REPOSITORY
+
+import swarmcy
+from swarmcy.pipeline.config import Config
+from swarmcy.settings import label
+
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+
+
+def read(page):
+    return (REPOSITORY / "docs" / page).read_text(encoding="utf-8")
+
+
+def follow(tutorial, folder):
+    """A block that starts with a file's name is saved as that file; any other is run."""
+    script = ""
+    for language, code in re.findall(r"(?s)```(\w+)\n(.*?)```", read(tutorial)):
+        if named := re.match(r"# (\w+\.\w+)\n", code):
+            (folder / named[1]).write_text(code, encoding="utf-8")
+        elif language == "python":
+            subprocess.run([sys.executable, "-c", script := script + code], cwd=folder, check=True)
+        else:
+            for line in code.splitlines():
+                subprocess.run([sys.executable, "-m", *shlex.split(line, comments=True)], cwd=folder, check=True)
+
+
+def test_the_modellers_tutorial(tmp_path):
+    follow("tutorial-model.md", tmp_path)
+    assert swarmcy.Run.load(tmp_path / "film.npz").frame_steps[0] == 0
+    runs = pd.read_csv(tmp_path / "results" / "tables" / "runs.csv")
+    assert runs.groupby(["agents", "mutation_rate"]).size().tolist() == [2] * 6
+    assert runs.fitness.between(1, 2).all()
+
+
+def test_the_experimentalists_tutorial(tmp_path):
+    follow("tutorial-tracks.md", tmp_path)
+    early, late = pd.read_csv(tmp_path / "results" / "recordings" / "recordings.csv").itertuples()
+    assert min(early.polarization, late.rotation) > 0.9
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", linked.read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_every_setting_key_and_name_is_documented():
+    for name, field in swarmcy.SwarmSettings.model_fields.items():
+        assert f"| `{name}` | `{label(name, field.default)}`" in read("model.md")
+    for key in Config.model_fields.keys() - {"shared"}:
+        assert f"| `{key}` |" in read("configuration.md")
+    for name in swarmcy.__all__:
+        assert getattr(swarmcy, name)
+        assert f"`{name}" in read("python.md")

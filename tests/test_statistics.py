@@ -1,0 +1,215 @@
+"""Correlations, intervals, counts and verdicts, against other libraries and planted truths."""
+
+import numpy as np
+import pandas as pd
+import pingouin
+import pytest
+from scipy import stats
+
+from swarmcy.regimes.phase_map import axis_roles, interpolate, label_field
+from swarmcy.report.phase_figure import usual_regimes
+from swarmcy.stats import bootstrap
+from swarmcy.stats.claims import NOT_REPRODUCED, NOT_TESTABLE, REPRODUCED, SAME_DIRECTION, verdict
+from swarmcy.stats.correlations import add_intervals, correlate, look_up, ordered_runs
+from swarmcy.stats.names import ALL_AXES, CLASSES, DESCRIPTORS, LARGE_CLASSES, NL, OTHERS, PAIR, PSI, A, C, S
+from swarmcy.stats.patterns import count_patterns, label_repeats
+from swarmcy.stats.summary import BY_KAPPA, summarise
+
+AXES = ["kappa", "noise"]
+
+
+def planted(seed=0, replicates=1):
+    """NL and S follow κ, though not monotonically, and nothing else; C and ψ share a cause of their own."""
+    rng = np.random.default_rng(seed)
+    runs = pd.MultiIndex.from_product([range(replicates), range(1, 10), np.arange(40) / 40], names=["replicate", *AXES])
+    runs = runs.to_frame(index=False).assign(condition=np.tile(np.arange(360), replicates))
+    wave, cause, noise = np.sin(runs.kappa), rng.normal(size=len(runs)), rng.normal(size=(8, len(runs)))
+    return runs.assign(
+        **dict.fromkeys([*BY_KAPPA, "fitness_change", "shared_fitness_change"], 0.0)
+        | {f"{NL}_mean": -3 * wave + noise[0], S: (3 * wave + noise[1]).round(1), f"{C}_mean": cause + noise[2]}
+        | {PSI: cause + noise[3], A: noise[4], PAIR: noise[5], f"{NL}_each": noise[6], f"{C}_each": noise[7]},
+        regime=rng.choice([*"abcdefghijkl", "rare", "uniform unpolarized"], len(runs), p=[*[0.07] * 12, 0.01, 0.15]),
+    )
+
+
+@pytest.fixture(scope="module")
+def runs():
+    runs = planted()
+    runs.loc[:4, PSI] = np.nan
+    return runs
+
+
+@pytest.fixture(scope="module")
+def table(runs):
+    return add_intervals(correlate(runs, AXES), runs, AXES, 3000)
+
+
+@pytest.mark.parametrize("method", ["spearman", "pearson"])
+def test_correlations_agree_with_pandas_and_pingouin(runs, table, method):
+    rows = runs[runs.regime != "uniform unpolarized"].dropna().rename(columns={f"{NL}_mean": NL, f"{C}_mean": C})
+    for ours in table.query("estimator == 'mean' and method == @method and sample == 'runs'").itertuples():
+        others = [name for name in DESCRIPTORS if name not in (ours.x, ours.y)]
+        if ours.given == "nothing":
+            assert ours.value == pytest.approx(rows[ours.x].corr(rows[ours.y], method))
+        elif ours.given in (OTHERS, *others):
+            given = others if ours.given == OTHERS else [ours.given]
+            assert ours.value == pytest.approx(
+                pingouin.partial_corr(rows, ours.x, ours.y, given, method=method).r.iloc[0]
+            )
+        assert (ours.n, ours.left_out) == (len(rows), 360 - len(rows))
+    groups = rows.groupby("regime")
+    means = groups[[NL, S]].mean()
+    for sample, chosen in ((CLASSES, means), (LARGE_CLASSES, means[groups.size() >= 5])):
+        assert look_up(table, NL, S, "mean", sample=sample, method=method).value == pytest.approx(
+            chosen.corr(method).iloc[0, 1]
+        )
+    within = rows[rows.kappa == 4]
+    assert look_up(table, C, PSI, "mean", sample="kappa=4").value == pytest.approx(
+        within[C].corr(within[PSI], "spearman")
+    )
+
+
+def test_holding_the_axes_fixed_removes_a_confound_and_keeps_a_real_effect(table):
+    assert look_up(table, NL, S, "mean").high < -0.7
+    for given in ("kappa", ALL_AXES):
+        confounded, real = look_up(table, NL, S, "mean", given=given), look_up(table, C, PSI, "mean", given=given)
+        assert confounded.low < 0 < confounded.high
+        assert abs(confounded.value) < 0.12
+        assert 0.25 < real.low < real.value < real.high
+
+
+def test_each_resample_is_ranked_afresh():
+    rng = np.random.default_rng(1)
+    values, levels = rng.normal(size=(70, 4)).round(1), rng.integers(4, size=(70, 2))
+    counts = next(bootstrap.resample_counts(np.arange(70), 20))
+    plain, held = bootstrap.Ranks(values, [levels]).covariances(counts)
+    pearson = bootstrap.pearson_covariances(values, counts)
+    for b, column in enumerate(counts.T):
+        rows = np.repeat(np.arange(70), column.astype(int))
+        sample = pd.DataFrame(values[rows], columns=[*"wxyz"])
+        with_levels = sample.rank().join(
+            pd.get_dummies(pd.DataFrame(levels[rows].astype(str)), drop_first=True, dtype=float)
+        )
+        for ours, expected in [
+            (bootstrap.correlations_from(plain, 0, 1), stats.spearmanr(sample.w, sample.x).statistic),
+            (bootstrap.correlations_from(plain, 0, 1, [2, 3]), sample.rank().pcorr().loc["w", "x"]),
+            (bootstrap.correlations_from(pearson, 0, 1, [2, 3]), sample.pcorr().loc["w", "x"]),
+            (bootstrap.correlations_from(held, 0, 1), with_levels.drop(columns=["y", "z"]).pcorr().loc["w", "x"]),
+        ]:
+            assert ours[b] == pytest.approx(expected, abs=1e-5)
+
+
+def test_intervals_agree_with_scipy(runs, table):
+    rows = ordered_runs(runs, "mean")
+
+    def spearman(x, y, axis):
+        return stats.pearsonr(stats.rankdata(x, axis=axis), stats.rankdata(y, axis=axis), axis=axis).statistic
+
+    theirs = stats.bootstrap((rows[C], rows[PSI]), spearman, paired=True, method="percentile", n_resamples=3000, rng=1)
+    ours = look_up(table, C, PSI, "mean")
+    assert (ours.low, ours.high) == pytest.approx(tuple(theirs.confidence_interval), abs=0.008)
+
+
+def test_intervals_cover_the_truth_when_replicates_are_alike():
+    rng, covered, trials = np.random.default_rng(2), np.zeros(2), 400
+    units = np.tile(np.arange(120), 3)
+    truth = 6 / np.pi * np.arcsin(0.5 / 2)  # Spearman's ρ of a normal pair with r = 0.5
+    for _ in range(trials):
+        values = rng.multivariate_normal([0, 0], [[1, 0.5], [0.5, 1]], 120)[units]
+        draws = bootstrap.Ranks(values).covariances(next(bootstrap.resample_counts(units, 400)))[0]
+        low, high = bootstrap.percentile_interval(bootstrap.correlations_from(draws, 0, 1))
+        _, mean_low, mean_high = bootstrap.mean_with_interval(values[:, 0], units, 400)
+        covered += [low < truth < high, mean_low < 0 < mean_high]
+    assert covered / trials == pytest.approx([0.95, 0.95], abs=0.03)
+
+
+def test_copies_of_a_run_do_not_narrow_its_intervals(runs, table):
+    copies = pd.concat([runs.assign(replicate=i) for i in range(4)], ignore_index=True)
+    ours, single = (look_up(t, C, PSI, "mean") for t in (add_intervals(correlate(copies, []), copies, [], 2000), table))
+    assert (ours.low, ours.high) == pytest.approx((single.low, single.high), abs=0.012)
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (lambda runs: runs[:1], "needs 4 rows"),
+        (lambda runs: runs.assign(regime="uniform unpolarized"), "has 0"),
+        (lambda runs: runs.assign(**{S: 1.0}), "local_nematic does not vary"),
+        (lambda runs: runs.assign(**{S: np.nan}), "local_nematic is undefined"),
+        (lambda runs: runs[10:19].assign(regime="a"), "too few rows for an interval"),
+    ],
+)
+def test_what_cannot_be_supported_is_missing_with_its_reason(runs, change, reason):
+    small = change(runs)
+    answer = look_up(add_intervals(correlate(small, []), small, [], 100), NL, S, "mean")
+    assert np.isnan(answer.low)
+    assert reason in answer.reason
+
+
+def test_counts_are_per_replicate():
+    runs = pd.DataFrame({"replicate": [0, 0, 1, 1, 2, 2], "condition": [0, 1] * 3, "kappa": 2, "regime": [*"abbcbd"]})
+    assert count_patterns(runs, ["kappa"]).patterns.tolist() == [2, 2, 2]
+    assert label_repeats(runs).tolist() == [1 / 3, 0]
+    assert usual_regimes(runs).regime.tolist() == ["b", "b"]
+
+
+@pytest.mark.parametrize(("peak", "expected"), [(6, REPRODUCED), (3, NOT_REPRODUCED), (None, NOT_REPRODUCED)])
+def test_a_planted_peak_in_the_pattern_counts_is_found(peak, expected):
+    runs = planted(replicates=3)
+    runs["regime"] = np.where(runs.kappa == peak, runs.regime, runs.regime.where(runs.regime.isin(["a", "rare"]), "b"))
+    summary = summarise(runs, ["kappa"], 500).set_index(["statistic", "within"])
+    assert verdict(None, 1, *summary.loc["peak_kappa", "all"][["value", "low", "high"]]) == expected
+    counts = runs[runs.kappa == 6].groupby("replicate").regime.nunique()
+    assert summary.loc["patterns", "kappa=6"].value == counts.mean()
+
+
+def test_summary_counts_disorder_classes_and_named_regimes():
+    labels = ["uniform unpolarized", "uniform polarized", "single round unpolarized stationary", "uniform unpolarized"]
+    runs = planted()[:4].assign(regime=labels, local_nematic=0.6, local_nematic_chance=0.5)
+    summary = summarise(runs, [], 100).query("within == 'all'").set_index("statistic").value
+    assert summary[["disordered_runs", "classes", "figure2_regimes", "figure3_regimes"]].tolist() == [1512, 2, 2, 4]
+    assert summary.local_nematic_excess == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize(
+    ("paper", "sign", "ours", "expected"),
+    [
+        (-0.8, -1, (-0.72, -0.75, -0.69), REPRODUCED),
+        (-0.8, -1, (-0.68, -0.72, -0.64), SAME_DIRECTION),
+        (-0.8, -1, (-0.75, -0.95, -0.3), SAME_DIRECTION),
+        (-0.8, -1, (-0.4, -0.9, 0.2), NOT_TESTABLE),
+        (-0.8, -1, (-0.1, -0.3, 0.1), NOT_REPRODUCED),
+        (-0.8, -1, (-0.8, np.nan, np.nan), NOT_TESTABLE),
+        (0.15, 1, (0.1, -0.01, 0.2), NOT_TESTABLE),
+        (None, 1, (0.1, 0.01, 0.2), REPRODUCED),
+        (None, 1, (0.1, -0.1, 0.2), NOT_TESTABLE),
+        (None, -1, (0.1, 0.01, 0.2), NOT_REPRODUCED),
+        (None, 0, (0.05, 0, 0.1), REPRODUCED),
+        (None, 0, (0.05, -0.6, 0.7), NOT_TESTABLE),
+        (None, 0, (0.5, 0.4, 0.6), NOT_REPRODUCED),
+        (762, None, (830, 790, 870), REPRODUCED),
+        (762, None, (900, 850, 950), NOT_REPRODUCED),
+    ],
+)
+def test_verdicts_follow_the_written_rules(paper, sign, ours, expected):
+    assert verdict(paper, sign, *ours) == expected
+
+
+def test_the_phase_field_keeps_each_points_label_and_passes_through_related_ones():
+    observed = ["single round polarized", "multiple round nematic", "single elongated nematic", "single round nematic"]
+    labels = np.array([observed[:2], [observed[2], observed[2]]], object)
+    field = label_field(labels, observed, 22, 22)
+    assert field[5::11, 5::11].tolist() == [[0, 1], [2, 2]]
+    assert field[9, 10] == 3  # no point has it, but most of its words are near
+    np.testing.assert_allclose(interpolate(np.array([[[0.0], [4.0]]]), 1, 4).ravel(), [0, 1, 3, 4])
+
+
+def test_axes_take_their_places_on_the_phase_map():
+    paper = {"y": "noise", "x": "fov", "columns": "omega", "rows": "kappa"}
+    assert axis_roles({"kappa": 9, "fov": 4, "omega": 4, "noise": 21, "agents": 2}) == paper
+    assert axis_roles({"agents": 2, "kappa": 3, "mutation_rate": 5}) == {
+        "y": "mutation_rate",
+        "x": "agents",
+        "columns": "kappa",
+    }
+    assert axis_roles({}) == {}
