@@ -18,24 +18,20 @@ from swarmcy.stats.names import ESTIMATORS, OF_CONTROLLERS, SYMBOLS
 
 def descriptors() -> None:
     runs = [swarmcy.simulate(steps=9000, **condition) for condition in CONDITIONS]
-    for what, measure, settings in (
-        ("Descriptors", describe_run, MeasureSettings()),
-        ("Regime", classify_run, RegimeSettings()),
-    ):
-        seconds = cpu_seconds(lambda: [measure(run, settings) for run in runs])  # type: ignore[arg-type]  # noqa: B023
-        row(f"{what} of a run", f"{1000 * seconds / len(runs):.1f} ms")
+    describing = cpu_seconds(lambda: [describe_run(run, MeasureSettings()) for run in runs])
+    classifying = cpu_seconds(lambda: [classify_run(run, RegimeSettings()) for run in runs])
+    row("Descriptors of a run", f"{1000 * describing / len(runs):.1f} ms")
+    row("Regime of a run", f"{1000 * classifying / len(runs):.1f} ms")
     freud.set_num_threads(1)
-    for frames, individuals in ((10_000, 100), (250, 4000)):
-        headings, peer = np.random.default_rng(0).uniform(-np.pi, np.pi, (frames, individuals)), freud.order.Nematic()
-        theirs = cpu_seconds(
-            lambda: [peer.compute(np.column_stack([np.cos(h), np.sin(h), 0 * h])).order for h in headings]
-        )
-        ours = cpu_seconds(lambda: nematic(headings))  # noqa: B023
-        row(
-            f"Nematic order, {frames:,} frames of {individuals}",
-            f"{1000 * ours:.0f} ms",
-            f"{theirs / ours:.1f} × freud",
-        )
+    beside_freud(10_000, 100)
+    beside_freud(250, 4000)
+
+
+def beside_freud(frames: int, individuals: int) -> None:
+    headings, peer = np.random.default_rng(0).uniform(-np.pi, np.pi, (frames, individuals)), freud.order.Nematic()
+    theirs = cpu_seconds(lambda: [peer.compute(np.column_stack([np.cos(h), np.sin(h), 0 * h])).order for h in headings])
+    ours = cpu_seconds(lambda: nematic(headings))
+    row(f"Nematic order, {frames:,} frames of {individuals}", f"{1000 * ours:.0f} ms", f"{theirs / ours:.1f} × freud")
 
 
 def bootstraps() -> None:

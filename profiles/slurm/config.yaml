@@ -31,5 +31,13 @@ groups:
   draw_sweep: analysis
   draw_audit: analysis
   report_page: analysis
+  gathering_run: teams
+  gathering_tables: analysis
+  gathering_calibration: analysis
+  gathering_figures: analysis
+  analyze_sample: samples
 group-components:
   batches: 10
+  teams: 5
+  samples: 10
+  analysis: 100

@@ -1,8 +1,10 @@
 """Both studies through a real Slurm, which `.ci/with-slurm` provides."""
 
 import os
+import re
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 from workflows import REPOSITORY, wait_until
@@ -35,7 +37,7 @@ def simulating_job(project):
     before = len(project.stored())
     wait_until(lambda: len(project.stored()) > before + 1)
     process = slurm("pgrep", "--newest", "--full", "simulating:simulate_batch")[0]
-    return slurm("scontrol", "pidinfo", process)[3]
+    return re.search(r"\bSLURM_JOB_ID=(\d+)", Path(f"/proc/{process}/environ").read_text())[1]
 
 
 def test_the_tables_equal_a_local_runs(both_studies, undisturbed):

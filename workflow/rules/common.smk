@@ -17,6 +17,14 @@ GATHERING = GatheringPlan(PLAN.config)
 PROGRESS = Progress(PLAN)
 WORK, LOGS = PLAN.work, PLAN.results / "logs"
 ENVIRONMENT = "../environment.yaml"
+SWEEP_FIGURES = [
+    "figure3_regimes",
+    "figure4_associations",
+    "figure5_classes",
+    "figure6_fitness",
+    "confounds",
+    "patterns",
+]
 
 
 wildcard_constraints:
@@ -42,9 +50,7 @@ onerror:
 def up_to(*files, root=PLAN.main):
     """A stage's inputs. `{sweep}` in a file's name stands for every sweep."""
     return lambda _: PLAN.receipts(root) + [
-        f"{root}/{file.format(sweep=sweep)}"
-        for file in files
-        for sweep in PLAN.folders(root)
+        f"{root}/{file.format(sweep=sweep)}" for file in files for sweep in PLAN.folders(root)
     ]
 
 
@@ -53,9 +59,7 @@ def tables(*names):
 
 
 def figures(*names):
-    return [
-        f"{{root}}/figures/{name}.{kind}" for name in names for kind in ("png", "pdf")
-    ]
+    return [f"{{root}}/figures/{name}.{kind}" for name in names for kind in ("png", "pdf")]
 
 
 def extras(wildcards):
@@ -66,3 +70,15 @@ def extras(wildcards):
 def report_if_simulated(wildcards):
     """A further study brings the report up to date, but does not start the main one."""
     return [f"{PLAN.main}/report.html"] if PLAN.is_simulated(PLAN.main) else []
+
+
+def report_parts(wildcards):
+    sweeps = expand(
+        "{sweep}/{name}",
+        sweep=PLAN.folders(wildcards.root),
+        name=["figure2_phase_map", *SWEEP_FIGURES],
+    )
+    parts = figures("figure1_model", *sweeps)
+    parts += tables("runs", "bootstrap", "summary", "regimes", "patterns")
+    parts += tables("table1", "table2", "table3", "scorecard")
+    return [part.format(root=wildcards.root) for part in parts] + extras(wildcards)

@@ -1,13 +1,3 @@
-SWEEP_FIGURES = [
-    "figure3_regimes",
-    "figure4_associations",
-    "figure5_classes",
-    "figure6_fitness",
-    "confounds",
-    "patterns",
-]
-
-
 rule phase_map:
     """The phase map and the pattern counts of every sweep."""
     input:
@@ -51,7 +41,7 @@ use rule runs_table as draw_sweep with:
         "{root}/work/details.json",
         PLAN.stamp("figures"),
     output:
-        figures(*("{sweep}/" + name for name in SWEEP_FIGURES)),
+        figures(*expand("{{sweep}}/{name}", name=SWEEP_FIGURES)),
     log:
         "{root}/logs/draw_sweep/{sweep}.log",
     params:

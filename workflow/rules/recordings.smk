@@ -14,7 +14,6 @@ rule analyze_sample:
     input:
         lambda w: RECORDINGS.sample_file(w.sample),
     output:
-        f"{RECORDINGS.root}/{{sample,[^/]+}}/findings.json",
         multiext(
             f"{RECORDINGS.root}/{{sample,[^/]+}}/",
             "series.csv",
@@ -23,6 +22,7 @@ rule analyze_sample:
             "summary.png",
             "summary.pdf",
         ),
+        findings=f"{RECORDINGS.root}/{{sample,[^/]+}}/findings.json",
     log:
         f"{LOGS}/analyze_sample/{{sample}}.log",
     conda:
@@ -36,17 +36,17 @@ rule analyze_sample:
     params:
         job=job("recordings:analyze_sample"),
     shell:
-        "{params.job} {input:q} {output[0]:q} 2> {log:q}"
+        "{params.job} {input:q} {output.findings:q} 2> {log:q}"
 
 
 rule report_samples:
     input:
-        lambda _: RECORDINGS.sheet_file(),
         lambda _: expand(rules.analyze_sample.output, sample=RECORDINGS.samples),
+        sheet=lambda _: RECORDINGS.sheet_file(),
     output:
-        f"{RECORDINGS.root}/recordings.csv",
-        f"{RECORDINGS.root}/report.html",
         multiext(f"{RECORDINGS.root}/treatments", ".png", ".pdf"),
+        table=f"{RECORDINGS.root}/recordings.csv",
+        page=f"{RECORDINGS.root}/report.html",
     log:
         f"{LOGS}/report_samples.log",
     conda:
@@ -57,4 +57,4 @@ rule report_samples:
     params:
         job=job("recordings:report_samples"),
     shell:
-        "{params.job} {input[0]:q} {output[0]:q} {output[1]:q} 2> {log:q}"
+        "{params.job} {input.sheet:q} {output.table:q} {output.page:q} 2> {log:q}"

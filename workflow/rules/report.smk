@@ -1,15 +1,3 @@
-def report_parts(wildcards):
-    sweeps = expand(
-        "{sweep}/{name}",
-        sweep=PLAN.folders(wildcards.root),
-        name=["figure2_phase_map", *SWEEP_FIGURES],
-    )
-    parts = figures("figure1_model", *sweeps)
-    parts += tables("runs", "bootstrap", "summary", "regimes", "patterns")
-    parts += tables("table1", "table2", "table3", "scorecard")
-    return [part.format(root=wildcards.root) for part in parts] + extras(wildcards)
-
-
 rule report:
     """The scorecard and the report page."""
     input:

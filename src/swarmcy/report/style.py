@@ -1,6 +1,7 @@
 """One look for every figure: journal widths, legible type, and colours that colour-blind readers can tell apart."""
 
 from pathlib import Path
+from typing import Literal
 
 import matplotlib.style
 from matplotlib.figure import Figure
@@ -40,7 +41,7 @@ STYLE = {
 }
 
 
-def new_figure(width: float, height: float, layout: str | None = "constrained") -> Figure:
+def new_figure(width: float, height: float, layout: Literal["constrained"] | None = "constrained") -> Figure:
     matplotlib.style.use(STYLE)
     return Figure(figsize=(width, height), layout=layout)
 
