@@ -21,7 +21,8 @@ def wheels(genome, readings):
 
 
 def on_grid(point):
-    return (np.trunc(point.real * GRID) + 1j * np.trunc(point.imag * GRID)) / GRID
+    scaled = (point * GRID).astype(np.complex64).astype(complex)  # single precision decides at a cell's edge
+    return (np.trunc(scaled.real) + 1j * np.trunc(scaled.imag)) / GRID
 
 
 def ray_through_box(start, ray, half):
