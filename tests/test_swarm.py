@@ -238,3 +238,14 @@ def test_an_interrupted_command_goes_on_from_its_checkpoint(tmp_path, monkeypatc
     assert bred == [300, 600, 900, 900, 1200]
     assert_same(Run.load(tmp_path / "run.npz"), swarmcy.simulate(steps=1300))
     assert len(list(tmp_path.iterdir())) == 1
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"hidden": []}, {"agents": 2, "kappa": 1}, {"steps": 0}, {"speed": 0}, {"fov": 1e-6}, {"box": 5000}],
+    ids=str,
+)
+def test_runs_at_the_edges_of_the_settings_can_be_measured(settings):
+    summary = swarmcy.analyze(swarmcy.simulate(**{"steps": 400} | settings)).summary
+    assert 0 <= summary["nonlinearity"] < 1
+    assert np.isnan(summary["hidden_complexity"]) == ("hidden" in settings)

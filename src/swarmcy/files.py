@@ -1,10 +1,13 @@
-"""Writing files so that a crash never leaves half of one."""
+"""Writing files so that a crash never leaves half of one, and refusing those from a later version."""
 
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from swarmcy import __version__
+from swarmcy.errors import UserError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,3 +46,10 @@ def write_table(path: Path | str, table: "pd.DataFrame") -> None:
 
 def _as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+def refuse_newer(path: Path | str, version: int, newest_known: int) -> None:
+    if version > newest_known:
+        raise UserError(
+            f"{path} has format version {version}, and swarmcy {__version__} reads up to {newest_known}: upgrade it"
+        )

@@ -5,6 +5,7 @@ from typing import Any
 
 from swarmcy import __version__
 from swarmcy.errors import UserError
+from swarmcy.files import refuse_newer
 from swarmcy.gathering.digest import model_digest
 
 FORMAT_VERSION = 1
@@ -18,7 +19,4 @@ def check_format(contents: Any, path: Path | str) -> None:
     version = contents.get("format_version") if isinstance(contents, dict) else None
     if not isinstance(version, int):
         raise UserError(f"{path} is damaged or was not saved by swarmcy: it has no format_version")
-    if version > FORMAT_VERSION:
-        raise UserError(
-            f"{path} has format version {version}, and swarmcy {__version__} reads up to {FORMAT_VERSION}: upgrade it"
-        )
+    refuse_newer(path, version, FORMAT_VERSION)

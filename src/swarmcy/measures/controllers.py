@@ -37,8 +37,11 @@ def nonlinearity(genomes: np.ndarray, hidden: Sequence[int], probes: np.ndarray)
 def hidden_complexity(genomes: np.ndarray, hidden: Sequence[int], inputs: np.ndarray) -> np.ndarray:
     """C, the LMC complexity of the last hidden layer's response to `inputs`, on its 3 principal components.
 
-    For n inputs each component is cut into min(16, round n^(1/5)) bins, from its least to its greatest value.
+    For n inputs each component is cut into min(16, round n^(1/5)) bins, from its least to its greatest value. It is
+    NaN for a network with no hidden layer.
     """
+    if not hidden:
+        return np.full(len(genomes), np.nan)
     bins = min(16, round(len(inputs) ** 0.2))
     signals = _with_ones(inputs)
     counts: list[np.ndarray] = []

@@ -10,7 +10,7 @@ import numpy as np
 
 from swarmcy import __version__
 from swarmcy.errors import UserError
-from swarmcy.files import atomic
+from swarmcy.files import atomic, refuse_newer
 from swarmcy.swarm.digest import model_digest
 from swarmcy.swarm.settings import SwarmSettings
 
@@ -80,18 +80,17 @@ class Run:
         with Path(path).open("rb") as file:
             try:
                 with np.lib.npyio.NpzFile(file) as archive:
-                    if (version := int(archive["format_version"])) <= FORMAT_VERSION:
-                        return cls(
-                            settings=SwarmSettings.parse(json.loads(archive["settings"].item())),
-                            provenance=json.loads(archive["provenance"].item()),
-                            state={k.removeprefix(_STATE): archive[k] for k in archive if k.startswith(_STATE)},
-                            **{name: archive[name] for name in _ARRAYS},
-                        )
+                    refuse_newer(path, int(archive["format_version"]), FORMAT_VERSION)
+                    return cls(
+                        settings=SwarmSettings.parse(json.loads(archive["settings"].item())),
+                        provenance=json.loads(archive["provenance"].item()),
+                        state={k.removeprefix(_STATE): archive[k] for k in archive if k.startswith(_STATE)},
+                        **{name: archive[name] for name in _ARRAYS},
+                    )
+            except UserError:
+                raise
             except Exception as error:  # zipfile and NumPy raise many kinds for a damaged archive
                 raise UserError(f"{path} is damaged or is not a saved run: {error}") from None
-        raise UserError(
-            f"{path} has format version {version}, and swarmcy {__version__} reads up to {FORMAT_VERSION}: upgrade it"
-        )
 
 
 _ARRAYS = [field.name for field in fields(Run) if field.type is np.ndarray]
