@@ -54,14 +54,21 @@ def run_both_studies(python, folder):
         np.testing.assert_equal(theirs.arrays(), swarmcy.simulate(**dict(theirs.settings)).arrays())
 
 
-def test_a_wheel_with_the_oldest_libraries_allowed(dist, tmp_path):
+@pytest.fixture(scope="module")
+def from_wheel(dist):
+    """With the oldest libraries allowed."""
     bounds = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]["dependencies"]
-    python = install(tmp_path, *dist.glob("*.whl"), *(bound.replace(">=", "==") for bound in bounds))
-    run_both_studies(python, tmp_path)
+    return install(dist, *dist.glob("*.whl"), *(bound.replace(">=", "==") for bound in bounds))
 
+
+def test_a_wheel_with_the_oldest_libraries(from_wheel, tmp_path):
+    run_both_studies(from_wheel, tmp_path)
+
+
+def test_the_wheel_on_a_processor_without_avx(from_wheel, tmp_path):
     if platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"):
-        pytest.skip("the rest needs qemu-x86_64")
-    old_processor = ["qemu-x86_64", "-cpu", "Nehalem", python]
+        pytest.skip("needs qemu-x86_64")
+    old_processor = ["qemu-x86_64", "-cpu", "Nehalem", from_wheel]
     assert call(*old_processor, "-c", "from swarmcy import core; print(*core.instruction_sets())") == "portable\n"
     call(
         *old_processor,
