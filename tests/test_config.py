@@ -8,11 +8,13 @@ import yaml
 from workflows import REPOSITORY
 
 from swarmcy import SwarmSettings, UserError
+from swarmcy.core.sources import source_files
 from swarmcy.pipeline.audit import audit_sweeps
 from swarmcy.pipeline.batches import cut_batches
 from swarmcy.pipeline.config import Config
 from swarmcy.pipeline.keys import run_key
 from swarmcy.settings import label
+from swarmcy.swarm import digest
 
 
 def sweeps(**config):
@@ -68,13 +70,21 @@ def test_every_simulated_setting_changes_the_key_and_no_other_does():
     others = {"neighbours": "nearest", "axes": "own", "output": "turn", "noise_scale": "dt", "turn_limit": "per_step"}
     others |= {"initial_weights": "normal", "fitness_since": "breeding", "fitness_over": "nearest", "hidden": (9,)}
     others |= {"fitness_function": "test_swarm:eastward"}
-    for name, value in default.simulated().items():
+    for name, value in default.model_dump(exclude={"reading", "controller"}).items():
         other = others.get(name) or (
             not value if isinstance(value, bool) else value + 1 if isinstance(value, int) else value * 0.9
         )
         assert run_key(default.replace(**{name: other})) != run_key(default), name
         assert default.replace(**{name: label(name, other)}) == default.replace(**{name: other})
     assert run_key(default.replace(controller="each")) == run_key(default) == run_key(SwarmSettings.parse({"box": 20}))
+
+
+def test_the_model_digest_covers_all_code_that_decides_a_run(monkeypatch):
+    covered, bookkeeping = [], {"settings.py", "run.py", "digest.py", "__init__.py", "simulate.py"}
+    monkeypatch.setattr(digest, "source_digest", lambda *patterns: covered.extend(source_files(*patterns)))
+    digest.model_digest.__wrapped__()
+    deciding = {path for path in source_files("swarm/*.py", "swarm/kernel/*") if path.name not in bookkeeping}
+    assert deciding | set(source_files("core/*.h", "core/*.pxd", "core/__init__.py")) <= set(covered)
 
 
 def test_a_further_replicate_keeps_all_full_batches():

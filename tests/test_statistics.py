@@ -1,11 +1,15 @@
 """Correlations, intervals, counts and verdicts, against other libraries and planted truths."""
 
+import dataclasses
+
 import numpy as np
 import pandas as pd
 import pingouin
 import pytest
 from scipy import stats
 
+import swarmcy
+from swarmcy.pipeline.measuring import _summary
 from swarmcy.regimes.phase_map import axis_roles, interpolate, label_field
 from swarmcy.report.phase_figure import usual_regimes
 from swarmcy.stats import bootstrap
@@ -161,6 +165,27 @@ def test_a_planted_peak_in_the_pattern_counts_is_found(peak, expected):
     assert verdict(None, 1, *summary.loc["peak_kappa", "all"][["value", "low", "high"]]) == expected
     counts = runs[runs.kappa == 6].groupby("replicate").regime.nunique()
     assert summary.loc["patterns", "kappa=6"].value == counts.mean()
+
+
+@pytest.mark.parametrize(
+    ("axis", "counts", "lead"),
+    [
+        ("noise", {0: 5, 0.05: 3, 0.1: 4, 0.2: 2}, -1),
+        ("noise", {0: 1, 0.1: 4, 0.2: 2}, 2),
+        ("fov", {1: 5, 2: 1, 3: 2, 4: 3}, 2.5),
+    ],
+)
+def test_a_peak_is_the_lead_of_the_levels_that_the_paper_names(axis, counts, lead):
+    levels, regimes = zip(*((level, str(i)) for level, count in counts.items() for i in range(count)), strict=True)
+    runs = planted()[: len(levels)].assign(**{axis: levels}, regime=regimes)
+    assert summarise(runs, [axis], 100).set_index("statistic").value[f"peak_{axis}"] == lead
+
+
+def test_a_rising_fitness_curve_has_a_positive_change():
+    curves = {"fitness_curve": np.repeat([1.0, 2, 3, 4], 5), "shared_fitness_curve": np.ones(20)}
+    summary = _summary(dataclasses.replace(swarmcy.simulate(steps=10), **curves))
+    assert (summary["fitness_change"], summary["shared_fitness_change"]) == (0.25, 0)
+    assert (summary["curve_steps"][-1], summary["fitness_curve"][-1]) == (6000, 4)
 
 
 def test_summary_counts_disorder_classes_and_named_regimes():
