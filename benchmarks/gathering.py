@@ -1,37 +1,26 @@
-"""Robot-steps per CPU second over real evolutionary runs, breeding included.
-
-Usage: python benchmarks/gathering.py [GENERATIONS]. Set SWARMCY_ISA to time another build.
-"""
+"""The gathering world over real evolutionary runs, breeding included."""
 
 import itertools
-import sys
-import time
+from functools import partial
 
+from benchmarks.kernels import numba_rate
+from benchmarks.timing import cpu_seconds, row
 from swarmcy.gathering.evolution import Run, advance
 from swarmcy.gathering.settings import ENVIRONMENTS, GatheringSettings
 
-
-def time_run(settings: GatheringSettings) -> tuple[int, int, float]:
-    """The robot-steps simulated, those that full lifetimes would have taken, and the CPU seconds."""
-    run, start = Run(settings), time.process_time()
-    while not run.finished:
-        advance(run)
-    return (
-        run.robot_steps,
-        run.births * settings.lifetimes * settings.steps * settings.robots,
-        time.process_time() - start,
-    )
+GENERATIONS = 10
 
 
-def report(name: str, simulated: float, nominal: float, seconds: float) -> None:
-    print(f"{name:<24}{simulated / seconds:>12.2e}{nominal / seconds:>12.2e}{seconds:>9.1f}")
-
-
-if __name__ == "__main__":
-    generations, timings = int(sys.argv[1]) if len(sys.argv) > 1 else 10, []
-    print(f"{'':<24}{'simulated':>12}{'nominal':>12}{'seconds':>9}")
+def gathering() -> None:
+    """Counts only the robot-steps that were simulated, not those that an early ending saved."""
+    robot_steps, seconds = 0, 0.0
     for method, environment in itertools.product(("neat-m", "neat-m-mods"), ENVIRONMENTS):
-        values = {"method": method, "environment": environment, "generations": generations, "population": 30}
-        timings.append(time_run(GatheringSettings.parse(values)))
-        report(f"{method}, {environment}", *timings[-1])
-    report("all", *map(sum, zip(*timings, strict=True)))
+        run = Run(GatheringSettings.parse({"method": method, "environment": environment, "population": 30}))
+        seconds += sum(cpu_seconds(partial(advance, run)) for _ in range(GENERATIONS))
+        robot_steps += run.robot_steps
+    rate = robot_steps / seconds
+    row(
+        f"Gathering, {GENERATIONS} generations in each cell",
+        f"{rate:.2e} robot-steps/s",
+        f"{rate / numba_rate():.0f} × Numba",
+    )

@@ -49,7 +49,7 @@ rule runs_table:
         ENVIRONMENT
     threads: 1
     resources:
-        **PLAN.study_needs(0.0005),
+        **PLAN.study_needs(0.0001),
     params:
         job=job("tables:write_runs"),
         arguments=lambda w: [WORK, w.root],

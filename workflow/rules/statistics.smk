@@ -45,7 +45,7 @@ use rule runs_table as intervals with:
     log:
         "{root}/logs/intervals.log",
     resources:
-        **PLAN.study_needs(0.003),
+        **PLAN.study_needs(0.0008),
     params:
         job=job("statistics:bootstrap"),
         arguments=lambda w: [w.root],
@@ -60,7 +60,7 @@ use rule runs_table as summary with:
     log:
         "{root}/logs/summary.log",
     resources:
-        **PLAN.study_needs(0.002),
+        **PLAN.study_needs(0.0002),
     params:
         job=job("statistics:summary"),
         arguments=lambda w: [w.root],

@@ -117,6 +117,19 @@ def repeatability(tables: Tables) -> str:
     return f"Two replicates of a point get the same label {share.value:.0%} of the time{interval}."
 
 
+def common_direction(tables: Tables) -> str:
+    """Swarms that polarize by themselves should head anywhere."""
+    sweep = tables.study.sweeps[0]
+    polarized = tables.of(sweep).query("regime.str.contains(' polarized')").dropna(subset="drift_x")
+    if len(polarized) < 20:
+        return ""
+    westward = (-polarized.drift_x > polarized.drift_y.abs()).mean()
+    text = f"Of the {len(polarized):,} polarized runs, {westward:.0%} drift within 45° of −x, where chance gives 25%."
+    if westward > 0.5 and sweep.conditions[0].output == "heading":
+        text += " This order is largely the reading's doing: a saturated output of either sign means that heading."
+    return text
+
+
 def audit_table(audit: Tables) -> pd.DataFrame:
     rows = pd.read_csv(audit.path("audit"))
     table = rows.pivot_table("value", ["group", "choice"], "claim", sort=False)

@@ -27,6 +27,7 @@ from swarmcy.settings import Settings, refuse_unknown
 from swarmcy.swarm.digest import model_digest
 from swarmcy.swarm.settings import SwarmSettings
 
+_START_MINUTES, _SLOW_NODE = 2, 5
 _MEASURING = ("analysis/runs.py", "pipeline/measuring.py", "swarm/run.py")
 CODE = {
     "describe": (*_MEASURING, "measures/*.py"),
@@ -64,9 +65,16 @@ def job(function: str) -> Callable[..., str]:
 def needs(seconds: Callable[[Any], float], memory_mb: Callable[[Any], float]) -> dict[str, Callable[..., int]]:
     """A rule's resources, from estimates for its wildcards. Time allows for a slow node; both double on a retry."""
     return {
-        "runtime": lambda wildcards, attempt: math.ceil(2 + 5 * seconds(wildcards) / 60) * 2 ** (attempt - 1),
+        "runtime": lambda wildcards, attempt: (
+            math.ceil(_START_MINUTES + _SLOW_NODE * seconds(wildcards) / 60) * 2 ** (attempt - 1)
+        ),
         "mem_mb": lambda wildcards, attempt: math.ceil(memory_mb(wildcards)) * 2 ** (attempt - 1),
     }
+
+
+def expected_seconds(runtime_minutes: int) -> float:
+    """Roughly the estimate that `needs` started from."""
+    return max(2, (runtime_minutes - _START_MINUTES - 1) * 60 / _SLOW_NODE)
 
 
 class Plan:
@@ -156,7 +164,7 @@ class Plan:
         )
 
     def study_needs(self, seconds_per_run: float) -> dict[str, Callable[..., int]]:
-        return needs(lambda w: 20 + seconds_per_run * self.runs(w.root), lambda w: 900 + self.runs(w.root) / 110)
+        return needs(lambda w: 10 + seconds_per_run * self.runs(w.root), lambda w: 900 + self.runs(w.root) / 250)
 
     def single_run(self, wildcards: Any) -> SwarmSettings:
         with refusing():

@@ -7,7 +7,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from swarmcy.pipeline.plan import Plan
+from swarmcy.pipeline.plan import Plan, expected_seconds
 from swarmcy.pipeline.sweep import Sweep
 
 _SIMULATING = "simulate_batch"
@@ -54,7 +54,7 @@ class Progress:
 
     def _seconds(self, job: Any) -> float:
         if "batch" not in job.wildcards.keys():  # noqa: SIM118
-            return max(2.0, (job.resources.get("runtime", 0) - 3.5) * 12)  # undoes the allowance in `needs`
+            return expected_seconds(job.resources.get("runtime", 0))
         estimate = self.plan.estimate(job.wildcards.batch)
         return 0.5 + (estimate.simulating_seconds if job.name == _SIMULATING else estimate.measuring_seconds / 2)
 

@@ -137,6 +137,7 @@ def _context(tables: Tables, extras: dict[str, dict[str, Any]]) -> dict[str, Any
         "rules": RULES,
         "extras": extras,
         "repeatability": findings.repeatability(audit or tables),
+        "common_direction": findings.common_direction(tables),
         "audit_table": findings.audit_table(audit) if audit else None,
     }
 

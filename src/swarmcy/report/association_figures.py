@@ -22,6 +22,7 @@ from swarmcy.stats.names import (
     PSI,
     RUNS,
     SYMBOLS,
+    TITLES,
     C,
     S,
     descriptor_name,
@@ -75,8 +76,8 @@ def _density(ax: Axes, cell: int, values: np.ndarray) -> None:
 
 def classes_figure(ordered: pd.DataFrame, correlations: pd.DataFrame, estimator: str, title: str) -> Figure:
     names, means = (C, NL, S, PSI), class_means(ordered)
-    figure = new_figure(PAGE, 6.8, layout=None)
-    margins = {"left": 0.06, "right": 0.99, "bottom": 0.05, "top": 0.92, "wspace": 0.3, "hspace": 0.36}
+    figure = new_figure(PAGE, 7.4, layout=None)
+    margins = {"left": 0.07, "right": 0.99, "bottom": 0.05, "top": 0.92, "wspace": 0.38, "hspace": 0.5}
     panels = figure.subplots(4, 4, gridspec_kw=margins)
     for (i, j), colour in zip(itertools.combinations(range(4), 2), PALETTE, strict=False):
         for row, column, points, sample in ((j, i, ordered, RUNS), (i, j, means, CLASSES)):
@@ -87,7 +88,11 @@ def classes_figure(ordered: pd.DataFrame, correlations: pd.DataFrame, estimator:
             )
             if x.nunique() >= 8 and y.notna().any():
                 with np.errstate(all="ignore"):  # a window of tied values
-                    ax.plot(*lowess(y, x, frac=0.6, it=0, delta=0.02 * np.ptp(x)).T, color=INK, linewidth=0.9)
+                    ax.plot(
+                        *lowess(y, x, frac=0.9 if sample == CLASSES else 0.6, it=0, delta=0.02 * np.ptp(x)).T,
+                        color=INK,
+                        linewidth=0.9,
+                    )
             spearman, pearson = _coefficients(correlations, names[i], names[j], estimator, sample=sample)
             ax.set_title(f"ρ {signed(spearman)}    r {signed(pearson)}", fontsize=7, pad=2)
             ax.xaxis.set_major_locator(MaxNLocator(3))
@@ -95,7 +100,7 @@ def classes_figure(ordered: pd.DataFrame, correlations: pd.DataFrame, estimator:
             ax.set_xlabel(SYMBOLS[names[column]], labelpad=1)
             ax.set_ylabel(SYMBOLS[names[row]], labelpad=1)
     for i, name in enumerate(names):
-        panels[i, i].text(0.5, 0.5, descriptor_name(name), ha="center", va="center", fontsize=9)
+        panels[i, i].text(0.4, 0.5, f"{TITLES[name]}\n{SYMBOLS[name]}", ha="center", va="center", fontsize=9)
         panels[i, i].set_axis_off()
     figure.suptitle(
         f"{title}: {len(ordered):,} ordered runs (below) and {len(means)} class means (above, larger for more runs)\n"

@@ -60,7 +60,7 @@ def confounds_figure(summary: pd.DataFrame, correlations: pd.DataFrame, title: s
         ax.set_yticks(range(len(shown)), [pair_name(*pair) for pair in shown])
     figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=2)
 
-    for ax, (x, y) in zip(bottom.subplots(1, len(MAIN_PAIRS), sharey=True), MAIN_PAIRS, strict=True):
+    for ax, (x, y) in zip(bottom.subplots(1, len(MAIN_PAIRS), sharex=True, sharey=True), MAIN_PAIRS, strict=True):
         for estimator in ESTIMATORS:
             rows = pd.DataFrame([look_up(correlations, x, y, estimator, sample=f"kappa={k}") for k in kappas])
             _points(ax, kappas, rows, markersize=2, **_ESTIMATOR_LOOKS[estimator])
