@@ -86,7 +86,8 @@ class GatheringConfig(Settings):
         """What every table and figure says of its scale."""
         names = list(self.names(scale))
         settings, runs = self.settings(names[0]), names[-1].replicate + 1
+        note = " (1 if fixed)" * ("fixed" in self.layouts)
         return (
             f"{runs} run{'s' * (runs > 1)} a cell, {settings.generations} generations of {settings.population}, "
-            f"{settings.lifetimes} lifetimes of {settings.steps:,} steps, {settings.reading} reading"
+            f"{settings.lifetimes} lifetimes{note} of {settings.steps:,} steps, {settings.reading} reading"
         )

@@ -42,7 +42,7 @@ def draw_network(ax: Axes, genome: Genome) -> None:
         style["linewidth"] = 0.3 + 1.5 * abs(link.weight) / MOST_WEIGHT
         start, end = places[link.source], places[link.target]
         if link.source == link.target:
-            ax.add_patch(Circle((start[0], start[1] + 0.06), 0.05, fill=False, **style))
+            ax.add_patch(Circle((start[0], start[1] + 0.06), 0.05, fill=False, clip_on=False, **style))
         else:
             bend = f"arc3,rad={0 if link.source in colours else 0.2}"
             style |= {"arrowstyle": "-|>", "mutation_scale": 5, "shrinkA": 4, "shrinkB": 4, "connectionstyle": bend}
