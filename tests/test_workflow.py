@@ -114,9 +114,25 @@ def test_a_bad_setting_is_refused_before_any_job(project, setting, message):
     assert not project.stored()
 
 
-def test_a_config_saved_on_windows_is_read(project):
+def test_the_command_line_is_merged_over_the_papers_config(project):
+    (project.folder / "config.yaml").unlink()
+    project.run("classify", "--config", "steps=5", "grid={kappa: [2], noise: null, omega: pi}", "sweeps={deep: null}")
+    assert project.table().groupby("sweep", sort=False).fov.nunique().to_dict() == {
+        "main": 4,
+        "literal": 4,
+        "unevolved": 4,
+    }
+
+
+def test_a_config_in_an_old_encoding_is_refused_with_the_cause(project):
+    (project.folder / "config.yaml").write_bytes("# réglages\nsteps: 5".encode("cp1252"))
+    assert "saved as UTF-8" in project.run(status=2)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_config_saved_on_windows_is_read(project, encoding):
     text = "# réglages\r\n\r\nSteps: 20\r\ngrid:\r\n  FoV: [PI/2]\r\nsweeps:\r\n  Été: {}\r\n"
-    (project.folder / "config.yaml").write_bytes(text.encode("utf-8-sig"))
+    (project.folder / "config.yaml").write_bytes(text.encode(encoding))
     project.run("classify")
     assert project.table()[["sweep", "fov"]].to_numpy().tolist() == [["Été", np.pi / 2]]
 

@@ -7,12 +7,15 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that the command line and the Snakefile start quickly.
 _HOMES = {
+    "GatheringSettings": "gathering.settings",
     "Interval": "swarm.fitness",
     "Run": "swarm.run",
     "Swarm": "swarm.swarm",
     "SwarmSettings": "swarm.settings",
     "UserError": "errors",
     "analyze": "analysis.analyze",
+    "gather": "gathering.folder",
+    "measure_champions": "gathering.measures",
     "read_tracks": "tracks.sources",
     "replay": "swarm.simulate",
     "resume": "swarm.simulate",

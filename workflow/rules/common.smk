@@ -1,18 +1,18 @@
 import re
-from pathlib import Path
 
+from snakemake.utils import update_config
+
+from swarmcy.pipeline.config import read_config_file
 from swarmcy.pipeline.extras import extra_inputs
 from swarmcy.pipeline.gathering_plan import GatheringPlan
-from swarmcy.pipeline.plan import Plan, job
+from swarmcy.pipeline.plan import Plan, job, refusing
 from swarmcy.pipeline.progress import Progress
 
-# Without a config.yaml in the working folder, every default is the paper's.
-if Path("config.yaml").exists():
+with refusing():
+    SETTINGS = read_config_file()
+update_config(SETTINGS, config)  # --configfile and --config
 
-    configfile: "config.yaml"
-
-
-PLAN = Plan(config, checking=workflow.is_main_process)
+PLAN = Plan(SETTINGS, checking=workflow.is_main_process)
 GATHERING = GatheringPlan(PLAN.config)
 PROGRESS = Progress(PLAN)
 WORK, LOGS = PLAN.work, PLAN.results / "logs"

@@ -4,22 +4,15 @@ from collections import Counter
 from pathlib import Path
 
 import click
-import yaml
 
-from swarmcy.errors import UserError
 from swarmcy.pipeline import upkeep
-from swarmcy.pipeline.config import Config
+from swarmcy.pipeline.config import Config, read_config_file
 
 _RESULTS = click.option("--results", type=click.Path(path_type=Path), help="The results folder, if not the config's")
 
 
 def _config(results: Path | None) -> Config:
-    file = Path("config.yaml")
-    try:
-        values = (yaml.safe_load(file.read_bytes()) if file.exists() else None) or {}
-    except yaml.YAMLError as error:
-        raise UserError(f"{file} is not valid YAML: {error}") from None
-    return Config.read(values | ({"results": results} if results else {}))
+    return Config.read(read_config_file() | ({"results": results} if results else {}))
 
 
 @click.group()

@@ -21,5 +21,6 @@ def command(arguments: tuple[str, ...]) -> None:
     """
     # Snakemake takes this process's place, and so gets its signals.
     os.execv(
-        sys.executable, [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile"), *arguments]
+        sys.executable,
+        [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile"), *arguments],
     )

@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
+import yaml
 from pydantic import Field
 
 from swarmcy.errors import UserError
+from swarmcy.pipeline.location import WORKFLOW
 from swarmcy.pipeline.sweep import Sweep
 from swarmcy.settings import Settings, refuse_unknown
 from swarmcy.swarm.settings import SwarmSettings
@@ -82,6 +84,18 @@ class Config(Settings):
         return self.model_copy(update={"sweeps": sweeps}).named_sweeps(small | {"every": 1})
 
 
+def read_config_file() -> dict[str, Any]:
+    """The working folder's config.yaml, or else the packaged one."""
+    path = Path("config.yaml") if Path("config.yaml").exists() else WORKFLOW / "config.yaml"
+    try:
+        values = yaml.safe_load(path.read_bytes()) or {}
+    except yaml.YAMLError as error:
+        raise UserError(f"{path} must be YAML, saved as UTF-8: {error}") from None
+    if not isinstance(values, dict):
+        raise UserError(f"{path} must hold lines like `key: value`")
+    return _in_lower_case(values)
+
+
 def make_sweep(name: str, *layers: Mapping[str, Any]) -> Sweep:
     """Lay settings over one another. A later setting replaces an earlier axis of its name."""
     model: dict[str, Any] = {}
@@ -112,6 +126,8 @@ def _mapping(values: Mapping[str, Any], key: str) -> Mapping[str, Any]:
 
 def _in_lower_case(value: Any, key: str = "") -> Any:
     """Letter case is ignored, except in paths and in the names that users give."""
+    if value == "null":  # as `--config` passes it
+        return None
     if key in CASE_MATTERS:
         return value
     if key == "sweeps" and isinstance(value, Mapping):

@@ -57,9 +57,8 @@ def stamp(path: Path, text: str) -> str:
 
 def job(function: str) -> Callable[..., str]:
     """A rule's `params.job`. Snakemake does not track one that takes `output`, so moving Python reruns nothing."""
-    return lambda wildcards, output: (
-        f"{shlex.quote(sys.executable)} -m swarmcy.pipeline {function.format_map(wildcards)}"
-    )
+    python = f"{shlex.quote(sys.executable)} -P"  # so that a user's random.py does not hide the library's
+    return lambda wildcards, output: f"{python} -m swarmcy.pipeline {function.format_map(wildcards)}"
 
 
 def needs(seconds: Callable[[Any], float], memory_mb: Callable[[Any], float]) -> dict[str, Callable[..., int]]:
