@@ -19,6 +19,9 @@ def command(arguments: tuple[str, ...]) -> None:
     swarmcy reproduce everything   also its audit and the gathering paper
     swarmcy reproduce --unlock     after a crash
     """
+    elsewhere = ("--profile", "--executor", "-e", "--jobs", "-j")
+    if "SNAKEMAKE_PROFILE" not in os.environ and not any(word.startswith(elsewhere) for word in arguments):
+        arguments = ("--cores", "all", *arguments)  # a later --cores wins
     # Snakemake takes this process's place, and so gets its signals.
     os.execv(
         sys.executable,
