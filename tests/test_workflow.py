@@ -138,12 +138,14 @@ def test_a_config_saved_on_windows_is_read(project, encoding):
 
 
 def test_one_run_is_a_whole_study(project):
-    project.configure(grid={}, steps=5)
+    project.configure(grid={}, steps=5, sweeps={"NA": {}})
     project.run()
     scorecard = project.table("scorecard").query("study == 'swarm'")
     assert set(scorecard.verdict) == {"not testable at this scale", "not run"}
     assert scorecard.note.notna().all()
-    assert (project.results / "report.html").exists()
+    page = (project.results / "report.html").read_text()
+    assert "sweep “NA”" in page
+    assert "claims were not run. snakemake --cores all gathering: about" in page
 
 
 def test_a_job_goes_on_from_a_checkpoint(tmp_path, monkeypatch):

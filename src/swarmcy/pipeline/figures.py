@@ -78,6 +78,6 @@ def audit(root: str) -> None:
 
     tables = Tables(root)
     replicated = tables.study.sweeps[0]
-    save_figure(audit_figure(pd.read_csv(tables.path("audit")), published_values()), Path(root, "figures", "audit"))
+    save_figure(audit_figure(tables.read("audit"), published_values()), Path(root, "figures", "audit"))
     figure = patterns_figure(tables.of(replicated, "summary"), labelled_levels(replicated), title(replicated))
     save_figure(figure, Path(root, "figures", "patterns"))

@@ -28,12 +28,10 @@ def with_interval(value: float, low: float, high: float) -> str:
 
 
 def cards(tables: Tables) -> Iterator[Card]:
-    scorecard = pd.read_csv(
-        tables.path("scorecard"), converters=dict.fromkeys(["sweep", "reading", "paper", "note"], str)
-    )
+    scorecard = tables.read("scorecard").astype({"note": object}).fillna({"sweep": "", "reading": "", "note": ""})
     for (study, reading, sweep), rows in scorecard.groupby(["study", "reading", "sweep"], sort=False):
-        where = f"sweep “{sweep}”" if study == "swarm" else f"{sweep} scale"
-        title = f"{study.title()} paper" + f", {reading} reading, {where}" * bool(reading)
+        where = f"{reading} reading, sweep “{sweep}”" if study == "swarm" else f"{sweep} scale ({reading})"
+        title = f"{study.title()} paper" + f", {where}" * bool(reading)
         if (rows.verdict == NOT_RUN).all():
             tally = f"Its {len(rows)} claims were not run. {rows.note.iloc[0]}."
         else:
@@ -131,6 +129,6 @@ def common_direction(tables: Tables) -> str:
 
 
 def audit_table(audit: Tables) -> pd.DataFrame:
-    rows = pd.read_csv(audit.path("audit"))
+    rows = audit.read("audit")
     table = rows.pivot_table("value", ["group", "choice"], "claim", sort=False)
     return table.map(signed).rename_axis(["Group", "Choice"]).reset_index()

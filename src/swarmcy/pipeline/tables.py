@@ -65,15 +65,18 @@ class Tables:
     def path(self, name: str) -> Path:
         return self.root / "tables" / f"{name}.csv"
 
+    def read(self, name: str) -> pd.DataFrame:
+        """Only an empty cell is missing: `none` and `true` are settings' values, and a sweep may be called `NA`."""
+        if name not in self._read:
+            words = dict.fromkeys(["sweep", "hidden", "evolution", "collisions", "key", "reason"], str)
+            self._read[name] = pd.read_csv(
+                self.path(name), dtype=words, keep_default_na=False, na_values=[""], float_precision="round_trip"
+            )
+        return self._read[name]
+
     def of(self, sweep: Sweep, name: str = "runs") -> pd.DataFrame:
         """One sweep's rows."""
-        if name not in self._read:
-            # Words such as `none` and `true` are settings' values here, and a sweep may have any name.
-            words = dict.fromkeys(["hidden", "evolution", "collisions", "key", "reason"], str)
-            self._read[name] = pd.read_csv(
-                self.path(name), dtype=words, converters={"sweep": str}, float_precision="round_trip"
-            )
-        table = self._read[name]
+        table = self.read(name)
         return table[table.sweep.isin([sweep.name, f"'{sweep.name}"])].reset_index(drop=True)
 
     def details(self, sweep: Sweep) -> list[dict[str, Any]]:
