@@ -8,13 +8,11 @@ from typing import Any, Self
 import yaml
 from pydantic import Field
 
-from swarmcy.errors import UserError
+from swarmcy.errors import UserError, naming
 from swarmcy.pipeline.location import WORKFLOW
-from swarmcy.pipeline.sweep import Sweep
+from swarmcy.pipeline.sweep import MODEL_KEYS, Sweep
 from swarmcy.settings import Settings, refuse_unknown
-from swarmcy.swarm.settings import SwarmSettings
 
-MODEL_KEYS = [name for name in SwarmSettings.model_fields if name != "replicate"]
 SWEEP_KEYS = [*MODEL_KEYS, "grid", "replicates", "every", "measures", "regimes"]
 CASE_MATTERS = {"results", "samples", "fitness_function"}
 PAPER_GRID = {
@@ -100,7 +98,7 @@ def make_sweep(name: str, *layers: Mapping[str, Any]) -> Sweep:
     """Lay settings over one another. A later setting replaces an earlier axis of its name."""
     model: dict[str, Any] = {}
     rest: dict[str, Any] = {"grid": {}, "measures": {}, "regimes": {}}
-    try:
+    with naming(f"in sweep '{name}'"):
         for layer in layers:
             refuse_unknown(layer, SWEEP_KEYS)
             for key in layer.keys() & MODEL_KEYS:
@@ -112,9 +110,7 @@ def make_sweep(name: str, *layers: Mapping[str, Any]) -> Sweep:
         axes = {axis: values for axis, values in rest["grid"].items() if values is not None}
         rest["grid"] = {axis: values if isinstance(values, list) else [values] for axis, values in axes.items()}
         sweep = Sweep.parse({"name": name, "model": dict(sorted(model.items())), **rest})
-        assert sweep.conditions  # checks every point of the grid
-    except UserError as error:
-        raise UserError(f"in sweep '{name}': {error}") from None
+        _ = sweep.conditions  # checks every point of the grid
     return sweep
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple, Self, get_args
 
 from pydantic import BeforeValidator, Field
 
-from swarmcy.errors import UserError
+from swarmcy.errors import naming
 from swarmcy.gathering.settings import ENVIRONMENTS, UNSEEN_LAYOUTS, GatheringSettings, Layouts, Method
 from swarmcy.settings import Settings, refuse_unknown
 
@@ -51,14 +51,12 @@ class GatheringConfig(Settings):
     @classmethod
     def read(cls, values: Mapping[str, Any]) -> Self:
         own = [name for name in cls.model_fields if name != "shared"]
-        try:
+        with naming("in gathering"):
             refuse_unknown(values, [*own, *_RUN_KEYS], "key")
             shared = {key: values[key] for key in _RUN_KEYS if key in values}
             config = cls.parse({key: values[key] for key in own if key in values} | {"shared": shared})
             for scale, environment in product(config.scale, config.blocks):
                 config.settings(RunName(scale, environment, "neat-m", "new", 0))
-        except UserError as error:
-            raise UserError(f"in gathering: {error}") from None
         return config
 
     @property

@@ -155,7 +155,7 @@ class Plan:
         return read_estimate(self.batch_file(batch))
 
     def runs(self, root: str) -> int:
-        return sum(len(sweep.conditions) * sweep.replicates for sweep in self.sweeps(root))
+        return sum(sweep.runs for sweep in self.sweeps(root))
 
     def batch_needs(self, stage: str) -> dict[str, Callable[..., int]]:
         return needs(

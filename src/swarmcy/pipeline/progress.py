@@ -18,7 +18,7 @@ def describe_sweep(sweep: Sweep) -> str:
     factors = [f"{len(sweep.grid[axis])} {axis}" for axis in sweep.axes]
     factors += [f"{sweep.replicates} replicates"] * (sweep.replicates > 1)
     thinned = f", every {sweep.every}th" * (sweep.every > 1)
-    return f"{len(sweep.conditions) * sweep.replicates:,} runs" + f" ({' × '.join(factors)}{thinned})" * bool(factors)
+    return f"{sweep.runs:,} runs" + f" ({' × '.join(factors)}{thinned})" * bool(factors)
 
 
 class Progress:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from swarmcy.core.sources import source_digest
-from swarmcy.errors import UserError
+from swarmcy.errors import UserError, naming
 from swarmcy.files import write_table, write_text
 from swarmcy.pipeline.keys import file_state
 from swarmcy.pipeline.plan import Plan, refusing, stamp
@@ -69,7 +69,6 @@ class RecordingsPlan:
 def analyze_sample(task_file: str, findings_file: str) -> None:
     from swarmcy.analysis.analyze import analyze
     from swarmcy.report.summary import save_analysis
-    from swarmcy.tracks.text import naming
 
     task = json.loads(Path(task_file).read_bytes())
     with naming(f"sample '{task['name']}'"):

@@ -16,6 +16,7 @@ from swarmcy.settings import Settings, label, refuse_unknown
 from swarmcy.swarm.settings import SwarmSettings
 
 PAPER_AXES = ("kappa", "fov", "omega", "noise")
+MODEL_KEYS = [name for name in SwarmSettings.model_fields if name != "replicate"]
 MAX_RUNS = 1_000_000
 
 
@@ -30,7 +31,7 @@ class Sweep(Settings):
 
     @model_validator(mode="after")
     def _check_grid(self) -> Self:
-        refuse_unknown([*self.model, *self.grid], [name for name in SwarmSettings.model_fields if name != "replicate"])
+        refuse_unknown([*self.model, *self.grid], MODEL_KEYS)
         for axis, values in self.grid.items():
             if not values:
                 raise ValueError(f"the axis '{axis}' is empty: give it at least one value, or null to drop it")
@@ -52,6 +53,10 @@ class Sweep(Settings):
         """The settings at each point of the grid, for replicate 0."""
         points = itertools.islice(itertools.product(*self.grid.values()), 0, None, self.every)
         return [SwarmSettings.parse(self.model | dict(zip(self.grid, point, strict=True))) for point in points]
+
+    @property
+    def runs(self) -> int:
+        return len(self.conditions) * self.replicates
 
     @property
     def axes(self) -> list[str]:

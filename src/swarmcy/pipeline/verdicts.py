@@ -132,9 +132,9 @@ def _measure(claim: dict[str, Any], tables: Tables, sweep: Sweep, evolved: Sweep
     return pd.Series([*figures, ""], ["value", "low", "high", "reason"])
 
 
-def statistic(tables: Tables, sweep: Sweep, name: str, within: str = "all") -> pd.Series:
+def statistic(tables: Tables, sweep: Sweep, name: str) -> pd.Series:
     summary = tables.of(sweep, "summary")
-    rows = summary[(summary.statistic == name) & (summary.within == within)]
+    rows = summary[(summary.statistic == name) & (summary.within == "all")]
     missing = {"value": np.nan, "low": np.nan, "high": np.nan, "reason": "the grid lacks the levels to compare"}
     return rows.iloc[0] if len(rows) else pd.Series(missing)
 
@@ -150,13 +150,13 @@ def _gathering_rows(extra: dict[str, Any]) -> Iterator[dict[str, Any]]:
     for ours in pd.read_csv(Path(extra["folder"], "tables", "claims.csv")).itertuples():
         claim = claims[ours.claim]
         yield _claim_row(claim) | {
-            **{
-                "study": "gathering",
-                "reading": ours.reading,
-                "sweep": ours.scale,
-                "paper_setup": ours.scale == "paper",
-            },
-            **{"ours": ours.ours, "low": ours.low, "high": ours.high},
+            "study": "gathering",
+            "reading": ours.reading,
+            "sweep": ours.scale,
+            "paper_setup": ours.scale == "paper",
+            "ours": ours.ours,
+            "low": ours.low,
+            "high": ours.high,
             "verdict": verdict(claim.get("paper"), claim.get("sign"), ours.ours, ours.low, ours.high),
         }
 

@@ -7,11 +7,11 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from swarmcy.errors import UserError
+from swarmcy.errors import UserError, naming
 from swarmcy.settings import Settings
 from swarmcy.tracks.settings import TrackSettings
 from swarmcy.tracks.sources import find_recordings, paths_of
-from swarmcy.tracks.text import find_header, naming, read_rows, read_text
+from swarmcy.tracks.text import find_header, read_rows, read_text
 
 COLUMNS = ("name", "files", "treatment", *TrackSettings.model_fields)
 OTHER_NAMES = {

@@ -12,12 +12,11 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from swarmcy.errors import UserError
+from swarmcy.errors import UserError, naming
 from swarmcy.swarm.run import Run
 from swarmcy.tracks.columns import standard_table
 from swarmcy.tracks.formats import LAMMPS_FRAME, read_file, refuse_options
 from swarmcy.tracks.settings import TrackSettings
-from swarmcy.tracks.text import naming
 from swarmcy.tracks.tracks import Tracks, table_from_arrays
 
 Source: TypeAlias = Run | np.ndarray | pd.DataFrame | str | os.PathLike | Sequence[str | os.PathLike]

@@ -6,7 +6,6 @@ import itertools
 import re
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,15 +24,6 @@ class Header(NamedTuple):
     line: int
     separator: str
     names: list[str]
-
-
-@contextmanager
-def naming(place: object) -> Iterator[None]:
-    """Put a file's name, or a line of it, before any message about a user's mistake."""
-    try:
-        yield
-    except UserError as error:
-        raise UserError(f"{place}: {error}") from None
 
 
 def read_text(path: Path) -> bytes:
