@@ -43,9 +43,22 @@ PRIMITIVE floats from_bits(words a) { return (floats)a; }
 // A mask holds all ones in the lanes where it is true.
 template <class V> PRIMITIVE words below(V a, V b) { return (words)(a < b); }
 template <class V> PRIMITIVE words equal(V a, V b) { return (words)(a == b); }
-template <class V> PRIMITIVE V choose(words mask, V yes, V no) { return (signed_words)mask < 0 ? yes : no; }
+template <class V> PRIMITIVE V choose(words mask, V yes, V no) {
+#if LANES == 8
+    return (V)_mm256_blendv_ps((floats)no, (floats)yes, (floats)mask);
+#else
+    return (signed_words)mask < 0 ? yes : no;
+#endif
+}
+// Sets the top bit where the mask's is set, and may then change the others too.
+PRIMITIVE words flag(words mask, words a) { return LANES == 8 ? choose(mask, mask, a) : a | (mask & 0x80000000); }
 template <class V> PRIMITIVE V least(V a, V b) { return a < b ? a : b; }
 template <class V> PRIMITIVE V greatest(V a, V b) { return a > b ? a : b; }
+#ifdef X86  // GCC would compare and then blend
+PRIMITIVE floats least(floats a, floats b) { return X86(min_ps)(a, b); }
+PRIMITIVE floats greatest(floats a, floats b) { return X86(max_ps)(a, b); }
+#endif
+PRIMITIVE void prefetch(const void* address) { __builtin_prefetch(address); }
 PRIMITIVE int first_bit(uint64_t bits) { return __builtin_ctzll(bits); }
 
 PRIMITIVE uint32_t lane_bits(words mask) {
@@ -55,6 +68,38 @@ PRIMITIVE uint32_t lane_bits(words mask) {
     return X86(movemask_ps)((floats)mask);
 #else
     uint32_t r = 0; EACH_LANE r |= mask[lane] >> 31 << lane; return r;
+#endif
+}
+
+// Write the chosen lanes side by side, with anything in the rest of a vector's length, and return their number.
+PRIMITIVE int compress(uint32_t* to, uint32_t chosen, words values) {
+#if LANES == 16
+    *(words*)to = (words)_mm512_maskz_compress_epi32(chosen, (__m512i)values);
+#else
+    struct Orders { uint32_t of[1 << LANES][LANES]; };
+    static constexpr Orders orders = [] {
+        Orders r{};
+        for (int set = 0; set < 1 << LANES; set++) { int n = 0; EACH_LANE if (set >> lane & 1) r.of[set][n++] = lane; }
+        return r;
+    }();
+    words order = *(const words*)orders.of[chosen];
+#ifdef __clang__
+    words listed; EACH_LANE listed[lane] = values[order[lane]]; *(words*)to = listed;
+#else
+    *(words*)to = __builtin_shuffle(values, order);
+#endif
+#endif
+    return __builtin_popcount(chosen);
+}
+
+PRIMITIVE uint32_t first_lanes(int count) { return (1u << least(count, LANES)) - 1; }
+PRIMITIVE floats magnitude(floats a) { return (floats)((words)a & 0x7fffffff); }
+// The greatest lane, which must not be negative.
+PRIMITIVE float highest(floats a) {
+#if LANES == 16
+    return _mm512_reduce_max_ps(a);
+#else
+    float r = a[0]; EACH_LANE r = greatest(r, a[lane]); return r;
 #endif
 }
 
@@ -80,18 +125,20 @@ PRIMITIVE words pair_dot(words a, words b) {
 #endif
 }
 
-// table[index] in every lane. Short tables are read by shuffles, which need `size` to be known when compiling.
+// table[index % size] in every lane, for a power of two, or 0 for no wrapping. Short tables are read by shuffles, which need `size` to be known when compiling.
 PRIMITIVE words lookup(const uint32_t* table, int size, words index) {
     [[maybe_unused]] const words* t = (const words*)table;
 #if LANES == 16
-#define PART(n) (words)_mm512_permutex2var_epi32((__m512i)t[2 * n], (__m512i)index, (__m512i)t[2 * n + 1])
-    if (size == 32) return PART(0);
-    if (size == 128) return (index & 64) ? ((index & 32) ? PART(3) : PART(2)) : ((index & 32) ? PART(1) : PART(0));
+#define PART(n) _mm512_permutex2var_epi32((__m512i)t[2 * n], (__m512i)index, (__m512i)t[2 * n + 1])
+#define BY_BIT(bit, no, yes) _mm512_mask_blend_epi32(_mm512_test_epi32_mask((__m512i)index, (__m512i)W(bit)), no, yes)
+    if (size == 32) return (words)PART(0);
+    if (size == 128) return (words)BY_BIT(64, BY_BIT(32, PART(0), PART(1)), BY_BIT(32, PART(2), PART(3)));
 #elif LANES == 8
 #define PART(n) (words)_mm256_permutevar8x32_epi32((__m256i)t[n], (__m256i)index)
     if (size == 32)
         return choose(index << 27, choose(index << 28, PART(3), PART(2)), choose(index << 28, PART(1), PART(0)));
 #endif
+    index &= size - 1;
     words r; EACH_LANE r[lane] = table[index[lane]]; return r;
 }
 

@@ -10,25 +10,37 @@ cdef struct Draw:
     words second
 
 
-cdef inline Draw _mix(Draw x, uint32_t turn) noexcept nogil:
-    x.first += x.second
-    x.second = ((x.second << W(turn)) | (x.second >> W(32 - turn))) ^ x.first
-    return x
+cdef inline void _mix(Draw* x, int count, uint32_t turn) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        x[i].first += x[i].second
+        x[i].second = ((x[i].second << W(turn)) | (x[i].second >> W(32 - turn))) ^ x[i].first
+
+
+cdef inline void _add(Draw* x, int count, uint32_t first, uint32_t second) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        x[i].first += W(first)
+        x[i].second += W(second)
+
+
+cdef inline void scramble(uint64_t key, Draw* x, int count) noexcept nogil:
+    """Turn pairs of counters into random words, side by side: Threefry-2x32 with 20 rounds (Salmon et al. 2011)."""
+    cdef uint32_t a = <uint32_t>key, b = <uint32_t>(key >> 32), c = a ^ b ^ 0x1bd11bdau, group
+    _add(x, count, a, b)
+    for group in range(5):
+        if group % 2 == 0:
+            _mix(x, count, 13); _mix(x, count, 15); _mix(x, count, 26); _mix(x, count, 6)
+        else:
+            _mix(x, count, 17); _mix(x, count, 29); _mix(x, count, 16); _mix(x, count, 24)
+        a, b, c = b, c, a
+        _add(x, count, a, b + group + 1)
 
 
 cdef inline Draw threefry(uint64_t key, words first, words second) noexcept nogil:
-    """Two random words for two counters: Threefry-2x32 with 20 rounds (Salmon et al. 2011)."""
-    cdef uint32_t a = <uint32_t>key, b = <uint32_t>(key >> 32), c = a ^ b ^ 0x1bd11bdau, group
     cdef Draw x
-    x.first, x.second = first + W(a), second + W(b)
-    for group in range(5):
-        if group % 2 == 0:
-            x = _mix(_mix(_mix(_mix(x, 13), 15), 26), 6)
-        else:
-            x = _mix(_mix(_mix(_mix(x, 17), 29), 16), 24)
-        a, b, c = b, c, a
-        x.first += W(a)
-        x.second += W(b + group + 1)
+    x.first, x.second = first, second
+    scramble(key, &x, 1)
     return x
 
 

@@ -71,10 +71,6 @@ cdef inline floats pick(const float* table, int size, words index) noexcept nogi
     return from_bits(lookup(<const uint32_t*>table, MOST, index))
 
 
-cdef inline floats magnitude(floats x) noexcept nogil:
-    return from_bits(bits_of(x) & W(~SIGN))
-
-
 cdef inline floats with_sign(floats size, floats sign) noexcept nogil:
     return from_bits(bits_of(size) | (bits_of(sign) & W(SIGN)))
 

@@ -5,33 +5,43 @@ cdef inline float* genome(const State* s, unsigned agent) noexcept nogil:
     return <float*>(s.weights + agent // LANES * s.genes) + agent % LANES
 
 
-cdef void measure_genomes(const State* s, floats* distances) noexcept nogil:
-    """Block by block, the distance to each agent up to the block's end; 0 unless that agent comes first."""
+cdef inline floats* row_of(floats* distances, size_t block) noexcept nogil:
+    """The distances from a block's genomes to each agent's up to the block's end; 0 unless that agent comes first."""
+    return distances + block * (block + 1) // 2 * LANES
+
+
+cdef void measure_genomes(const State* s, floats* distances, const uint32_t* newcomers, const float* genes,
+                          int count) noexcept nogil:
+    """Measure from the `newcomers`, which are in order and whose genomes are the rows of `genes`, to everyone."""
     cdef floats total[4]
     cdef floats apart
     cdef const floats* own
     cdef const float* others
-    cdef int b, group, gene, j
+    cdef bint everyone = count == s.agents
+    cdef int b, group, gene, j, lane, agent
     for b in range(s.blocks):
         own = s.weights + b * s.genes
-        for group in range((b + 1) * LANES // 4):
-            others = genome(s, 4 * group)
+        for group in range((b + 1) * LANES // 4 if everyone else (count + 3) // 4):
+            others = genes + 4 * group * s.genes
             for j in range(4):
                 total[j] = F(0)
             for gene in range(s.genes):
                 for j in range(4):
-                    apart = own[gene] - F(others[gene * LANES + j])
+                    apart = own[gene] - F(others[j * s.genes + gene])
                     total[j] += apart * apart
-            for j in range(4):
-                distances[j] = choose(later_than(s, b, 4 * group + j), root(total[j]), F(0))
-            distances += 4
+            for j in range(min(4, count - 4 * group)):
+                agent, apart = newcomers[4 * group + j], root(total[j])
+                if agent < (b + 1) * LANES:
+                    row_of(distances, b)[agent] = choose(later_than(s, b, agent), apart, F(0))
+                for lane in range(0 if everyone else min(agent - b * LANES, LANES)):  # these come first
+                    each(row_of(distances, agent // LANES) + b * LANES + lane)[agent % LANES] = each(&apart)[lane]
 
 
 cdef inline words later_than(const State* s, int block, int agent) noexcept nogil:
     return below_words(W(agent), agents_of(block)) & real_agents(s, block)
 
 
-cdef void count_niches(const State* s, floats* distances, float radius, float exponent, words* columns,
+cdef void count_niches(const State* s, const floats* distances, float radius, float exponent, words* columns,
                        double* niches) noexcept nogil:
     """How many agents each shares its fitness with. Shares count in 2^-17, and so add up alike in any order."""
     cdef const floats* distance = distances
@@ -39,7 +49,6 @@ cdef void count_niches(const State* s, floats* distances, float radius, float ex
     cdef words share, own
     cdef double total = 0
     cdef int b, j, lane
-    measure_genomes(s, distances)
     for b in range(s.blocks):
         row = F(0)
         for j in range((b + 1) * LANES):

@@ -8,11 +8,13 @@ cdef class Engine:
     cdef object newest  # the array last allocated
     cdef readonly object pose  # rows x, y and heading, in counts
     cdef readonly object score  # summed since it was last cleared
-    cdef object weights
+    cdef object weights, order
     cdef floats* distances
     cdef words* columns
     cdef double* wheel
-    cdef float* children
+    cdef uint32_t* newcomers  # the agents whose genomes are newer than `distances`
+    cdef float[:, ::1] new_genomes
+    cdef int arrivals
 
     def __init__(self, settings, uint64_t key):
         cdef State* s = &self.s
@@ -36,7 +38,7 @@ cdef class Engine:
         s.noise = settings.noise * (math.pi if settings.noise_scale == "pi" else math.sqrt(settings.dt)) * half_counts
         s.turn_limit = settings.omega * (settings.dt if settings.turn_limit == "per_time" else 1) * half_counts
 
-        cdef int row = s.table // LANES, i
+        cdef int row = s.table // LANES
         s.x = <words*>self.allocate(3 * row)
         s.y, s.heading = s.x + row, s.x + 2 * row
         self.pose = self.newest.reshape(3, -1)[:, :s.agents]
@@ -47,18 +49,37 @@ cdef class Engine:
         s.ahead_x, s.ahead_y = <floats*>self.allocate(row), <floats*>self.allocate(row)
         s.next_x, s.next_y = <words*>self.allocate(row), <words*>self.allocate(row)
         s.crowded, s.stopped = <words*>self.allocate(row), <words*>self.allocate(row)
-        s.draws, s.signals = <floats*>self.allocate(2 * row), <floats*>self.allocate(2 * s.blocks * s.widest)
-        s.neighbours, s.offsets = <words*>self.allocate(s.blocks * s.kappa + MAX_KAPPA), <words*>self.allocate(4 * row)
-        s.order, s.cells = <int64_t*>self.allocate(2 * row), <words*>self.allocate(FIELDS * row)
-        s.boxes, s.layers = <Boxes*>self.allocate(4 * row), <int*>self.allocate(s.depth + 1)
-        s.horizons, s.nearby = <uint32_t*>self.allocate(row), <int*>self.allocate(row)
+        s.draws, s.offsets = <floats*>self.allocate(NOISE_STEPS * row), <words*>self.allocate(4 * row)
+        s.neighbours, s.gaps = <words*>self.allocate(s.blocks * s.kappa + MAX_KAPPA), <floats*>self.allocate(row * s.kappa)
+        s.inputs, s.signals = <floats*>self.allocate(2 * s.kappa), <floats*>self.allocate(2 * s.blocks * s.widest)
+        s.layers = <int*>self.allocate(s.depth + 1)
+        self.newest[:s.depth + 1] = settings.layers
         self.distances = <floats*>self.allocate(s.blocks * (s.blocks + 1) // 2 * LANES)
         self.columns, self.wheel = <words*>self.allocate(s.blocks * LANES), <double*>self.allocate(2 * row)
-        self.children = <float*>self.allocate(s.blocks * s.genes + 1)
-        for i in range(s.agents):
-            s.order[i] = i
-        for i, width in enumerate(settings.layers):
-            s.layers[i] = width
+        self.newcomers = <uint32_t*>self.allocate(row)
+        self.new_genomes = np.zeros(((s.blocks + 1) * LANES, s.genes), np.float32)
+        self.allocate_scan(row) if s.scanned else self.allocate_cells(row)
+
+    cdef allocate_scan(self, int row):
+        cdef State* s = &self.s
+        s.groups, s.crowding = (s.agents + 3) // 4, int(min((s.contact + 2 * s.stride) / 65536 + 2, 46000) ** 2)
+        s.lookouts, s.places = <Lookout*>self.allocate(3 * row), <words*>self.allocate(2 * row)
+        s.member_places, s.nearest_groups = <words*>self.allocate(row), <words*>self.allocate(MAX_KAPPA)
+        s.member_keys, s.group_keys = <words*>self.allocate(4 * MAX_KAPPA), <words*>self.allocate(s.table // 4)
+        self.newest[:] = 0xffffffff
+        s.lap_agents, s.lap_groups = <uint32_t*>self.allocate(2 * row), <uint32_t*>self.allocate(2 * row)
+        cdef int i
+        for i in range(2 * s.table):
+            s.lap_agents[i] = min(i % (4 * s.groups), s.agents - 1)
+            s.lap_groups[i] = i % s.groups if i < s.groups or s.blocks > 1 else -1  # a lap may be shorter than a block
+
+    cdef allocate_cells(self, int row):
+        cdef State* s = &self.s
+        s.order, s.districts = <uint64_t*>self.allocate(2 * row), (s.blocks + LANES - 1) // LANES
+        self.order = self.newest.view(np.uint64)[:s.agents]
+        s.cells, s.pairs = <words*>self.allocate(FIELDS * row), <uint32_t*>self.allocate(row + PAIR_BATCH)
+        s.cell_boxes, s.district_boxes = <Boxes*>self.allocate(4 * row), <Boxes*>self.allocate(4 * row)
+        s.near_districts, s.near_cells = <uint32_t*>self.allocate(row), <uint32_t*>self.allocate(row)
 
     cdef void* allocate(self, size_t vectors) except NULL:
         """Zeroed, and aligned to a cache line."""
@@ -68,6 +89,11 @@ cdef class Engine:
         self.owned.append(self.newest)
         return &aligned[0]
 
+    cdef cut_cells(self):
+        line_up(&self.s)
+        self.order.sort()
+        fill_cells_with_agents(&self.s)
+
     @property
     def genomes(self):
         """(agent, gene), as a copy."""
@@ -76,6 +102,10 @@ cdef class Engine:
     @genomes.setter
     def genomes(self, genomes):
         self.weights[np.divmod(np.arange(self.s.agents), LANES)] = genomes
+        self.arrivals = self.s.agents
+        self.new_genomes.base[:self.arrivals] = genomes
+        for i in range(self.arrivals):
+            self.newcomers[i] = i
 
     def advance(self, int64_t step, int steps, double[:, :, ::1] positions=None, double[:, ::1] headings=None,
                 int32_t[:, :, ::1] neighbours=None):
@@ -86,28 +116,37 @@ cdef class Engine:
         with nogil:
             face(s)
             for t in range(steps):
-                s.cells_are_fresh &= (step + t) % 8 != 0
-                sense(s, True)
+                if not s.scanned and t % 8 == 0:
+                    with gil:
+                        self.cut_cells()
+                sense_and_score(s)
                 if recording:
                     record(s, self.unit, &positions[t, 0, 0], &headings[t, 0], &neighbours[t, 0, 0])
-                if s.noise != 0 and (t == 0 or (step + t) % 2 == 0):
+                if s.noise != 0 and (t == 0 or (step + t) % NOISE_STEPS == 0):
                     draw_noise(s, step + t)
-                turn(s, think(s), s.draws + (step + t) % 2 * s.blocks)
+                turn(s, think(s), s.draws + (step + t) % NOISE_STEPS * s.blocks)
                 move(s)
 
     def look(self, double[:, ::1] positions, double[::1] headings, int32_t[:, ::1] neighbours):
         """Fill the arrays with the present state."""
         face(&self.s)
-        sense(&self.s, False)
+        if not self.s.scanned:
+            self.cut_cells()
+        sense(&self.s)
         record(&self.s, self.unit, &positions[0, 0], &headings[0], &neighbours[0, 0])
 
     def count_niches(self, double[::1] niches):
         cdef float radius = self.settings.sharing_radius, exponent = self.settings.sharing_exponent
         with nogil:
+            measure_genomes(&self.s, self.distances, self.newcomers, &self.new_genomes[0, 0], self.arrivals)
+            self.arrivals = 0
             count_niches(&self.s, self.distances, radius, exponent, self.columns, &niches[0])
 
     def breed(self, uint32_t generation, const double[::1] shared_fitness, const int64_t[::1] replaced):
-        """Give the agents `replaced` new genomes, from parents drawn among all agents as they were."""
+        """Give the agents `replaced` new genomes, from parents drawn among all agents as they were.
+
+        Call `count_niches` before each breeding.
+        """
         cdef State* s = &self.s
         cdef float rate = self.settings.mutation_rate, size = self.settings.mutation_size
         cdef double total = 0
@@ -115,22 +154,28 @@ cdef class Engine:
         for i in range(s.agents):
             total += shared_fitness[i]
             self.wheel[i] = total
-        for i in range(replaced.shape[0]):
-            conceive(s, self.wheel, generation, replaced[i], rate, size, self.children + i * s.genes)
-        for i in range(replaced.shape[0]):
+        self.arrivals = replaced.shape[0]
+        for i in range(self.arrivals):
+            self.newcomers[i] = replaced[i]
+        sort(self.newcomers, self.newcomers + self.arrivals)
+        for i in range(self.arrivals):
+            conceive(s, self.wheel, generation, self.newcomers[i], rate, size, &self.new_genomes[i, 0])
+        for i in range(self.arrivals):
             for gene in range(s.genes):
-                genome(s, replaced[i])[gene * LANES] = self.children[i * s.genes + gene]
+                genome(s, self.newcomers[i])[gene * LANES] = self.new_genomes[i, gene]
 
 
 cdef void record(const State* s, double unit, double* positions, double* headings, int32_t* neighbours) noexcept nogil:
     cdef unsigned i
+    cdef int32_t found
     cdef int k
     for i in range(<unsigned>s.agents):
         positions[2 * i], positions[2 * i + 1] = each(s.x)[i] * unit, each(s.y)[i] * unit
         headings[i] = <int32_t>each(s.heading)[i] * (6.283185307179586 / 4294967296.0)
     for i in range(<unsigned>s.agents):
         for k in range(s.kappa):
-            neighbours[i * s.kappa + k] = max(-1, <int32_t>each(s.neighbours + i // LANES * s.kappa + k)[i % LANES])
+            found = each(s.neighbours + i // LANES * s.kappa + k)[i % LANES]
+            neighbours[i * s.kappa + k] = -1 if found < 0 else found & (s.table - 1)
 
 
 def draw(uint64_t key, uint32_t round, size_t count):

@@ -4,11 +4,12 @@ Positions and headings are 32-bit fractions of the box and of a turn, so the tor
 """
 
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.math cimport INFINITY
 from libc.string cimport memset
-from libcpp.algorithm cimport nth_element, upper_bound
+from libcpp.algorithm cimport sort, upper_bound
 
 from swarmcy.core.lanes cimport *
-from swarmcy.core.streams cimport Draw, normal_pair, threefry, uniform
+from swarmcy.core.streams cimport Draw, normal_pair, scramble, threefry, uniform
 from swarmcy.core.vector_math cimport cosine, exp, log, sine, tanh
 
 import math
@@ -19,6 +20,8 @@ include "swarmcy/swarm/kernel/state.pxi"
 include "swarmcy/swarm/kernel/ranking.pxi"
 include "swarmcy/swarm/kernel/scan.pxi"
 include "swarmcy/swarm/kernel/cells.pxi"
+include "swarmcy/swarm/kernel/search.pxi"
+include "swarmcy/swarm/kernel/networks.pxi"
 include "swarmcy/swarm/kernel/step.pxi"
 include "swarmcy/swarm/kernel/breeding.pxi"
 include "swarmcy/swarm/kernel/engine.pxi"

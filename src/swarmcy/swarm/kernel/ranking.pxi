@@ -28,9 +28,12 @@ cdef inline void order_apart(Key* best, int size, int gap) noexcept nogil:
             order_two(&best[i], &best[i + gap])
 
 
-cdef inline void rank_four(Key* best, int size, Key* new) noexcept nogil:
+cdef inline void rank_four(Key* best, int size, const Key* keys) noexcept nogil:
     """Merge four keys into the `size` least. Laid against the list's end they make it bitonic, which sorts cheaply."""
+    cdef Key new[4]
     cdef int i
+    for i in range(4):
+        new[i] = keys[i]
     order_two(&new[0], &new[1])
     order_two(&new[2], &new[3])
     order_two(&new[0], &new[2])

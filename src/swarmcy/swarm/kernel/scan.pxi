@@ -1,17 +1,11 @@
 # Neighbours and collisions in a small swarm, by scanning everyone on positions rounded to 16 bits a coordinate.
 #
-# Agents are taken in groups of four. The κ nearest lie in the κ groups whose nearest members are nearest, so only the
-# groups are ranked at first, and then only those groups' members.
+# Agents are taken in groups of four. The κ nearest lie in the κ groups whose nearest members are nearest, so a block
+# measures and ranks the groups, and then only those groups' members. A key is a squared distance above an index, with
+# the top bit set for whoever cannot be a neighbour.
 
 cdef uint32_t ONE_LANE[2 * SCAN_LIMIT]  # a window on it masks any one agent
 ONE_LANE[SCAN_LIMIT] = 0xffffffffu
-
-cdef struct Rounded:
-    uint32_t agents[SCAN_LIMIT]
-    uint32_t members[4][GROUPS]
-
-cdef struct Lookout:
-    words agent, place, left, right
 
 
 cdef inline words pack(words x, words y) noexcept nogil:
@@ -22,119 +16,152 @@ cdef inline words pack_direction(floats x, floats y) noexcept nogil:
     return pack(to_words(x * F(2147e6)), to_words(y * F(2147e6)))
 
 
-cdef inline words measure(const State* s, View view, const Lookout* me, words place, words agent, bint unchecked,
-                          words* closest) noexcept nogil:
-    """The squared distance to an agent, with the top bit set if it cannot be a neighbour.
-
-    An `unchecked` agent may be padding, or the lookout itself. `closest` is lowered whatever the view.
-    """
-    cdef words offset = pair_difference(place, me.place)
-    cdef words distance = pair_dot(offset, offset)
-    if unchecked:
-        distance = choose_words(equal_words(agent, me.agent) | (W(s.agents - 1) - agent), W(0xffffffffu), distance)
-    closest[0] = least_words(closest[0], distance)
-    return distance | (outside(view, pair_dot(offset, me.left), pair_dot(offset, me.right)) & W(0x80000000u))
+cdef inline void list_members(State* s, int table) noexcept nogil:
+    cdef int b, j, row = table // 4 // LANES
+    for j in range(4):
+        for b in range(row):
+            s.member_places[j * row + b] = lookup(each(s.places), table, (agents_of(b) << W(2)) + W(j))
 
 
-cdef inline words with_index(const State* s, words distance, words index) noexcept nogil:
-    return (distance & W(-s.table)) | index
+cdef void prepare_scan(State* s) noexcept nogil:
+    cdef uint32_t* places = each(s.places)
+    cdef Edges e
+    cdef int b, spare, lap = 4 * s.groups
+    for b in reversed(range(s.blocks)):
+        s.places[b] = (<words*>(places + lap))[b] = s.lookouts[b].place = pack(s.x[b], s.y[b])
+    for spare in range(s.agents, lap):
+        places[spare] = places[lap + spare] = places[s.agents - 1]
+    if s.view != ALL_ROUND:
+        for b in range(s.blocks):
+            e = edges_of(s, s.ahead_x[b], s.ahead_y[b])
+            s.lookouts[b].left = pack_direction(e.left_x, e.left_y)
+            s.lookouts[b].right = pack_direction(e.right_x, e.right_y)
+    if s.table == 128: list_members(s, 128)
+    else: list_members(s, s.table)
 
 
-cdef inline words key_of_group(const State* s, View view, const Lookout* me, const Rounded* rounded, int group,
-                            bint unchecked, words* closest) noexcept nogil:
-    cdef words distance, nearest = W(0xffffffffu), nearest_of_all = W(0xffffffffu)
+cdef inline words hidden(View view, Lookout me, words offset) noexcept nogil:
+    return outside(view, pair_dot(offset, me.left), pair_dot(offset, me.right))
+
+
+cdef inline words nearest_member(View view, Lookout me, const uint32_t* places, const uint32_t* agents, words own,
+                                 bint may_be_own, words* closest) noexcept nogil:
+    """The least squared distance of those in view. `closest` is lowered whatever the view."""
+    cdef words offset, distance, nearest, nearest_of_all
     cdef int j
     for j in range(4):
-        distance = measure(s, view, me, W(rounded.agents[4 * group + j]), W(4 * group + j), unchecked, &nearest_of_all)
-        nearest = least_words(nearest, distance)
+        offset = pair_difference(W(places[j]), me.place)
+        distance = pair_dot(offset, offset)
+        if may_be_own:
+            distance = choose_words(equal_words(W(agents[j]), own), W(0xffffffffu), distance)
+        nearest_of_all = least_words(nearest_of_all, distance) if j else distance
+        if view != ALL_ROUND:
+            distance = flag(hidden(view, me, offset), distance)
+        nearest = least_words(nearest, distance) if j else distance
     closest[0] = least_words(closest[0], nearest_of_all)
-    return with_index(s, nearest, W(group))
+    return nearest
 
 
-cdef inline void rank_groups(State* s, View view, int block, const Rounded* rounded, Lookout* me,
-                             words* keys) noexcept nogil:
-    cdef Edges e = edges_of(s, s.ahead_x[block], s.ahead_y[block])
-    cdef words closest = W(0xffffffffu)
-    cdef int group, full = s.agents // 4, own = block * LANES // 4
-    me.agent, me.place = agents_of(block), (<const words*>rounded.agents)[block]
-    me.left, me.right = pack_direction(e.left_x, e.left_y), pack_direction(e.right_x, e.right_y)
-    for group in range((s.agents + 3) // 4):
-        if <unsigned>(group - own) < LANES // 4 or group == full:  # holds the lookout itself, or padding
-            keys[group] = key_of_group(s, view, me, rounded, group, True, &closest)
-        else:
-            keys[group] = key_of_group(s, view, me, rounded, group, False, &closest)
-    cdef float reach = min((s.contact + 2 * s.stride) / 65536 + 2, 46000)
-    s.crowded[block] = below_words(closest, W(<uint32_t>(reach * reach)))
+cdef inline void measure_groups(State* s, View view, size_t block) noexcept nogil:
+    """Each block starts its lap at its own agents, so that all take the same branches."""
+    cdef const uint32_t* places = each(s.places + block)
+    cdef const uint32_t* agents = s.lap_agents + block * LANES
+    cdef const uint32_t* groups = s.lap_groups + block * LANES // 4
+    cdef const floats* weights = s.weights + (block - 1 if block else 0) * s.genes
+    cdef words* keys = s.group_keys
+    cdef words nearest, closest = W(0xffffffffu), distance_bits = W(-s.table)
+    cdef Lookout me = s.lookouts[block]
+    cdef size_t i, line, count = s.groups
+    for i in range(LANES // 4):
+        nearest = nearest_member(view, me, places + 4 * i, agents + 4 * i, agents_of(block), True, &closest)
+        keys[i] = (nearest & distance_bits) | W(groups[i])
+    for i in range(LANES // 4, count):
+        nearest = nearest_member(view, me, places + 4 * i, NULL, W(0), False, &closest)
+        keys[i] = (nearest & distance_bits) | W(groups[i])
+        for line in range(5 * LANES // 16):  # the networks that run next, while memory is idle
+            prefetch(weights + line * 16 // LANES)
+        weights += 5
+    s.crowded[block] = closest - W(s.crowding)
 
 
-cdef inline void rank_members(const State* s, View view, const Lookout* me, const Rounded* rounded, words group_key,
-                              words* best, int size) noexcept nogil:
-    cdef words new[4]
-    cdef words group = group_key & W(s.table // 4 - 1), agent, unused = W(0)
-    cdef int j
-    for j in range(4):
-        agent = (group << W(2)) + W(j)
-        new[j] = measure(s, view, me, lookup(rounded.members[j], s.table // 4, group), agent, True, &unused)
-        new[j] = with_index(s, new[j], agent | (group_key & W(0x80000000u)))
-    rank_four(best, size, new)
+cdef inline void measure_members(State* s, View view, int table, int block) noexcept nogil:
+    cdef words group, first, agent, offset, key, own = agents_of(block), last = W(s.agents - 1)
+    cdef const words* groups = s.nearest_groups
+    cdef const uint32_t* places = each(s.member_places)
+    cdef words* keys = s.member_keys
+    cdef Lookout me = s.lookouts[block]
+    cdef int k, j, row = table // 4
+    for k in range(s.kappa):
+        group = groups[k]
+        first = (group << W(2)) & W(table - 1)
+        for j in range(4):
+            offset, agent = pair_difference(lookup(places + j * row, row, group), me.place), first + W(j)
+            key = (pair_dot(offset, offset) & W(-table)) | agent
+            key = flag(hidden(view, me, offset) | (last - agent), key)
+            keys[4 * k + j] = choose_words(equal_words(agent, own), W(0xffffffffu), key)
 
 
-cdef inline void scan_as(State* s, View view, int size, const Rounded* rounded) noexcept nogil:
-    cdef words keys[GROUPS]
+cdef inline void measure_as(State* s, Round round, View view, int block) noexcept nogil:
+    if round == GROUPS: measure_groups(s, view, block)
+    elif s.table == 128: measure_members(s, view, 128, block)
+    else: measure_members(s, view, s.table, block)
+
+
+cdef inline void measure(State* s, Round round, View view, int block) noexcept nogil:
+    if view == ALL_ROUND: measure_as(s, round, ALL_ROUND, block)
+    elif view == HALF_PLANE: measure_as(s, round, HALF_PLANE, block)
+    elif view == NARROW: measure_as(s, round, NARROW, block)
+    else: measure_as(s, round, WIDE, block)
+
+
+cdef inline void select_as(State* s, Round round, int size, int block) noexcept nogil:
     cdef words best[MAX_KAPPA]
-    cdef words new[4]
-    cdef words* found
-    cdef Lookout me
-    cdef int block, first, j, k, half = size // 2
-    for j in range(4):
-        keys[(s.agents + 15) // 16 * 4 - 1 - j] = W(0xffffffffu)
-    for block in range(s.blocks):
-        found = s.neighbours + block * s.kappa  # slots past κ spill into the next block's, which are filled later
-        rank_groups(s, view, block, rounded, &me, keys)
-        for k in range(size):
-            best[k] = W(0xffffffffu)
-        for first in range((s.agents + 15) // 16):
-            for j in range(4):
-                new[j] = keys[4 * first + j]
-            rank_four(best, size, new)
-        for k in range(size):
-            found[k], best[k] = best[k], W(0xffffffffu)
-        for k in range(half):
-            rank_members(s, view, &me, rounded, found[k], best, size)
-        for k in range(half, s.kappa):  # the nearest k are settled after k groups
-            rank_members(s, view, &me, rounded, found[k], best + half, size - half)
-        for k in range(size):
-            found[k] = best[k] & W(0x80000000u | (s.table - 1))
+    cdef const words* keys = s.group_keys if round == GROUPS else s.member_keys
+    cdef words* found = s.nearest_groups if round == GROUPS else s.neighbours + block * s.kappa
+    cdef int k
+    for k in range(size):
+        best[k] = W(0xffffffffu)
+    rank_four(best, size, keys)
+    if round == GROUPS:
+        for k in range(1, (s.groups + 3) >> 2):
+            rank_four(best, size, keys + 4 * k)
+    else:  # the groups come in order, so k of them settle the nearest k
+        rank_four(best + 1, size - 1, keys + 4)
+        rank_four(best + 2, size - 2, keys + 8)
+        rank_four(best + 3, size - 3, keys + 12)
+        rank_four(best + 4, size - 4, keys + 16)
+        rank_four(best + 5, size - 5, keys + 20)
+        rank_four(best + 6, size - 6, keys + 24)
+        rank_four(best + 7, size - 7, keys + 28)
+        for k in range(8, s.kappa if size > 9 else size):
+            rank_four(best + 8, size - 8, keys + 4 * k)
+    for k in range(size):  # slots past κ spill into the next block's, which are filled later
+        found[k] = best[k]
 
 
-cdef inline void scan_for(State* s, View view, int size, const Rounded* rounded) noexcept nogil:
-    if view == ALL_ROUND: scan_as(s, ALL_ROUND, size, rounded)
-    elif view == HALF_PLANE: scan_as(s, HALF_PLANE, size, rounded)
-    elif view == NARROW: scan_as(s, NARROW, size, rounded)
-    else: scan_as(s, WIDE, size, rounded)
+cdef inline void select(State* s, Round round, int block) noexcept nogil:
+    """A list whose size is known when compiling stays in registers."""
+    if s.kappa == 1: select_as(s, round, 1, block)
+    elif s.kappa == 2: select_as(s, round, 2, block)
+    elif s.kappa == 3: select_as(s, round, 3, block)
+    elif s.kappa == 4: select_as(s, round, 4, block)
+    elif s.kappa == 5: select_as(s, round, 5, block)
+    elif s.kappa == 6: select_as(s, round, 6, block)
+    elif s.kappa == 7: select_as(s, round, 7, block)
+    elif s.kappa == 8: select_as(s, round, 8, block)
+    elif s.kappa == 9: select_as(s, round, 9, block)
+    elif s.kappa <= 12: select_as(s, round, 12, block)
+    elif s.kappa <= 16: select_as(s, round, 16, block)
+    else: select_as(s, round, MAX_KAPPA, block)
 
 
-cdef void scan_neighbours(State* s, View view) noexcept nogil:
-    cdef Rounded rounded
-    cdef int block, j, k = s.kappa
-    for block in range(s.table // LANES):
-        (<words*>rounded.agents)[block] = pack(s.x[block], s.y[block])
-    for j in range(4):
-        for block in range(s.table // 4 // LANES):
-            (<words*>rounded.members[j])[block] = lookup(rounded.agents, s.table, (agents_of(block) << W(2)) + W(j))
-    # A list whose size is known when compiling stays in registers.
-    if k == 1: scan_for(s, view, 1, &rounded)
-    elif k == 2: scan_for(s, view, 2, &rounded)
-    elif k == 3: scan_for(s, view, 3, &rounded)
-    elif k == 4: scan_for(s, view, 4, &rounded)
-    elif k == 5: scan_for(s, view, 5, &rounded)
-    elif k == 6: scan_for(s, view, 6, &rounded)
-    elif k == 7: scan_for(s, view, 7, &rounded)
-    elif k == 8: scan_for(s, view, 8, &rounded)
-    elif k == 9: scan_for(s, view, 9, &rounded)
-    elif k <= 12: scan_for(s, view, 12, &rounded)
-    elif k <= 16: scan_for(s, view, 16, &rounded)
-    else: scan_for(s, view, MAX_KAPPA, &rounded)
+cdef void scan(State* s, Round round, View view, int block) noexcept nogil:
+    if round == GROUPS:
+        measure(s, GROUPS, view, block)
+        select(s, GROUPS, block)
+    else:
+        measure(s, MEMBERS, view, block)
+        select(s, MEMBERS, block)
 
 
 cdef bint collides(const State* s, int agent) noexcept nogil:
@@ -145,36 +172,33 @@ cdef bint collides(const State* s, int agent) noexcept nogil:
     return lane_bits(hit) != 0
 
 
-cdef inline words squared_gap(words a, words b) noexcept nogil:
-    return pair_dot(pair_difference(a, b), pair_difference(a, b))
+cdef inline words gap_to(words place, words present, words proposed) noexcept nogil:
+    cdef words a = pair_difference(present, place), b = pair_difference(proposed, place)
+    return least_words(pair_dot(a, a), pair_dot(b, b))
 
 
 cdef void scan_collisions(State* s) noexcept nogil:
     """Settle the agents that are crowded but not yet stopped: on rounded positions, unless it is too close to call."""
-    cdef words present[SCAN_BLOCKS]
     cdef words proposed[SCAN_BLOCKS]
-    cdef words padding[SCAN_BLOCKS]
-    cdef uint64_t undecided[SCAN_BLOCKS]
-    cdef uint64_t lanes
+    cdef uint32_t undecided[SCAN_LIMIT + LANES]
+    cdef const words* present = s.places
     cdef const words* itself
-    cdef words place, gap, closer
+    cdef words place, gap, padding = ~real_agents(s, s.blocks - 1)
     cdef float inner = s.contact / 65536 - 1.5, outer = inner + 3  # rounding moves a distance by √2 at most
     cdef words surely = W(<uint32_t>(inner * inner)), maybe = W(<uint32_t>(outer * outer))
-    cdef int b, word, agent
+    cdef size_t b, i, agent, count = 0, last = s.blocks - 1
     cdef bint hit
-    memset(undecided, 0, SCAN_LIMIT // 8)
-    for b in range(s.blocks):
-        present[b], proposed[b], padding[b] = pack(s.x[b], s.y[b]), pack(s.next_x[b], s.next_y[b]), ~real_agents(s, b)
-        lanes = lane_bits(s.crowded[b] & ~s.stopped[b] & ~padding[b])
-        undecided[b * LANES // 64] |= lanes << (b * LANES % 64)
-    for word in range(s.table // 64):
-        while undecided[word]:
-            agent = 64 * word + take_bit(&undecided[word])
-            place, gap, itself = W(each(proposed)[agent]), W(0xffffffffu), <const words*>&ONE_LANE[SCAN_LIMIT - agent]
-            for b in range(s.blocks):
-                closer = least_words(squared_gap(present[b], place), squared_gap(proposed[b], place))
-                gap = least_words(gap, closer | padding[b] | itself[b])
-            hit = lane_bits(below_words(gap, surely)) != 0
-            if hit != (lane_bits(below_words(gap, maybe)) != 0):
-                hit = collides(s, agent)
-            each(s.stopped)[agent] = -<uint32_t>hit
+    s.crowded[last] &= ~padding
+    for b in range(last + 1):
+        proposed[b] = pack(s.next_x[b], s.next_y[b])
+        count += compress(undecided + count, lane_bits(s.crowded[b] & ~s.stopped[b]), agents_of(b))
+    for i in range(count):
+        agent = undecided[i]
+        place, itself = W(each(proposed)[agent]), <const words*>&ONE_LANE[SCAN_LIMIT - agent]
+        gap = gap_to(place, present[last], proposed[last]) | itself[last] | padding
+        for b in range(last):
+            gap = least_words(gap, gap_to(place, present[b], proposed[b]) | itself[b])
+        hit = lane_bits(below_words(gap, surely)) != 0
+        if hit != (lane_bits(below_words(gap, maybe)) != 0):
+            hit = collides(s, agent)
+        each(s.stopped)[agent] = -<uint32_t>hit

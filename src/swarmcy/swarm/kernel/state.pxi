@@ -3,8 +3,8 @@
 cdef enum:
     MAX_KAPPA = 32
     SCAN_LIMIT = 512  # up to this many agents are scanned; more are cut into cells
-    GROUPS = 128  # of four agents
     SCAN_BLOCKS = 128  # at most
+    NOISE_STEPS = 8  # drawn at a time
 
 cdef enum:  # added to the key, each names a random stream; the noise of a turn has the key itself
     BREEDING = 1
@@ -15,6 +15,13 @@ cdef enum View:
     HALF_PLANE
     NARROW  # inside both edges
     WIDE  # inside either edge
+
+cdef enum Round:
+    GROUPS
+    MEMBERS
+
+cdef struct Lookout:  # pairs of 16-bit numbers
+    words place, left, right
 
 cdef struct Boxes:  # each lane bounds some agents
     words x, y
@@ -41,22 +48,38 @@ cdef struct State:
     floats* ahead_y
     words* next_x
     words* next_y
-    words* crowded  # mask: someone may be close enough to stop the agent
-    words* stopped  # mask
-    floats* draws  # (parity of the step, block)
-    words* neighbours  # (block, slot): an agent, or the top bit for an empty slot
-    words* offsets  # (block, slot, xy)
+    words* crowded  # top bit: someone may be close enough to stop the agent
+    words* stopped  # top bit
+    floats* draws  # (step, block), for NOISE_STEPS steps
+    words* neighbours  # (block, slot): an agent in the bits below `table`, or the top bit for an empty slot
+    words* offsets  # (block, slot, xy), to the first two neighbours
+    floats* gaps  # (block, slot): squared distances
     floats* weights  # (block, gene)
+    floats* inputs  # of one block
     floats* signals  # two buffers of (block, unit)
     int widest
 
+    # Only for scanning. A lap is all groups of four agents; the last agent fills up the last group.
+    int groups
+    uint32_t crowding  # agents farther apart than this squared distance cannot stop each other
+    Lookout* lookouts
+    words* places  # rounded positions, for two laps
+    uint32_t* lap_agents  # whose they are
+    uint32_t* lap_groups
+    words* member_places  # (member, group)
+    words* group_keys
+    words* nearest_groups
+    words* member_keys
+
     # Only for cells
-    int64_t* order  # agents, cell by cell, in the low bits
+    int districts
+    uint64_t* order  # agents, cell by cell, in the low bits
     words* cells  # (cell, field)
-    Boxes* boxes  # a lane for each cell
-    int* nearby
-    uint32_t* horizons  # how far each cell had to search last time
-    bint cells_are_fresh
+    Boxes* cell_boxes
+    Boxes* district_boxes
+    uint32_t* near_districts
+    uint32_t* near_cells
+    uint32_t* pairs  # a cell above an agent
 
 
 cdef inline words agents_of(int block) noexcept nogil:
@@ -80,23 +103,12 @@ cdef inline floats squared_length(words dx, words dy) noexcept nogil:
     return a * a + b * b
 
 
-cdef inline words touching(const State* s, words dx, words dy) noexcept nogil:
-    return below(squared_length(dx, dy), F(s.contact * s.contact))
-
-
 cdef inline words in_the_way(const State* s, int agent, words others, words x, words y, words next_x,
                              words next_y) noexcept nogil:
-    """Which others are, or mean to be, too close to where `agent` means to be."""
+    """Top bit: the others that are, or mean to be, too close to where `agent` means to be."""
     cdef words to_x = W(each(s.next_x)[agent]), to_y = W(each(s.next_y)[agent])
-    cdef words close = touching(s, to_x - x, to_y - y) | touching(s, to_x - next_x, to_y - next_y)
-    return close & ~equal_words(others, W(agent))
-
-
-cdef inline int take_bit(uint64_t* bits) noexcept nogil:
-    """Clear the lowest bit that is set, and return its place."""
-    cdef int place = first_bit(bits[0])
-    bits[0] &= bits[0] - 1
-    return place
+    cdef floats gap = least(squared_length(to_x - x, to_y - y), squared_length(to_x - next_x, to_y - next_y))
+    return choose_words(equal_words(others, W(agent)), W(0), bits_of(gap - F(s.contact * s.contact)))
 
 
 cdef inline words outside(View view, words left, words right) noexcept nogil:

@@ -1,11 +1,4 @@
-# One step: sense, score, turn, move. Each phase is a loop of its own, so that the processor overlaps the blocks.
-
-cdef inline void find_neighbours(State* s, View view) noexcept nogil:
-    if s.scanned:
-        scan_neighbours(s, view)
-    else:
-        cell_neighbours(s, view)
-
+# One step: sense, score, think, turn, move.
 
 cdef void face(State* s) noexcept nogil:
     cdef int b
@@ -13,118 +6,120 @@ cdef void face(State* s) noexcept nogil:
         s.ahead_x[b], s.ahead_y[b] = cosine(s.heading[b]), sine(s.heading[b])
 
 
-cdef inline void observe_as(State* s, int table, bint scoring, bint masking, bint rotating) noexcept nogil:
-    cdef int b, k, kappa = s.kappa
-    cdef words found, index, offset_x, offset_y
-    cdef floats dx, dy, closeness
-    cdef floats* inputs
-    cdef Edges edges
-    for b in range(s.blocks):
-        inputs, closeness = s.signals + b * s.widest, F(0)
+cdef inline void observe_as(State* s, int b, int table, bint masking, bint rotating) noexcept nogil:
+    cdef const uint32_t* xs = each(s.x)
+    cdef const uint32_t* ys = each(s.y)
+    cdef words* slots = s.neighbours + b * s.kappa
+    cdef words* offsets = s.offsets + 4 * b
+    cdef floats* gaps = s.gaps + b * s.kappa
+    cdef floats* inputs = s.inputs
+    cdef words found, offset_x, offset_y, x = s.x[b], y = s.y[b]
+    cdef floats dx, dy, unit = F(s.unit)
+    cdef Edges edges = edges_of(s, s.ahead_x[b], s.ahead_y[b])
+    cdef int k
+    for k in range(s.kappa):
+        found = slots[k]
+        offset_x, offset_y = x - lookup(xs, table, found), y - lookup(ys, table, found)
+        if k < 2:
+            offsets[2 * k], offsets[2 * k + 1] = choose_words(found, W(0x80000000u), offset_x), offset_y
+        dx, dy = to_floats(offset_x) * unit, to_floats(offset_y) * unit
         if masking:
-            edges = edges_of(s, s.ahead_x[b], s.ahead_y[b])
-        for k in range(kappa):
-            found = s.neighbours[b * kappa + k]
-            index = found & W(0x7fffffff)
-            offset_x, offset_y = s.x[b] - lookup(each(s.x), table, index), s.y[b] - lookup(each(s.y), table, index)
-            if k < 2:
-                s.offsets[4 * b + 2 * k] = choose_words(found, W(0x80000000u), offset_x)
-                s.offsets[4 * b + 2 * k + 1] = offset_y
-            dx, dy = to_floats(offset_x) * F(s.unit), to_floats(offset_y) * F(s.unit)
-            if masking:
-                found |= unseen(s.view, &edges, -dx, -dy) & W(0x80000000u)
-                s.neighbours[b * kappa + k] = found
-            closeness += choose(found, F(0), F(1) / greatest(root(dx * dx + dy * dy), F(s.contact * s.unit)))
-            if rotating:
-                dx, dy = dx * s.ahead_x[b] + dy * s.ahead_y[b], dy * s.ahead_x[b] - dx * s.ahead_y[b]
-            inputs[2 * k], inputs[2 * k + 1] = choose(found, F(0), dx), choose(found, F(0), dy)
-        if scoring:
-            s.score[b] += closeness * F(1.0 / kappa)
+            found |= unseen(s.view, &edges, -dx, -dy) & W(0x80000000u)
+            slots[k] = found
+        gaps[k] = choose(found, F(INFINITY), dx * dx + dy * dy)
+        if rotating:
+            dx, dy = dx * s.ahead_x[b] + dy * s.ahead_y[b], dy * s.ahead_x[b] - dx * s.ahead_y[b]
+        inputs[2 * k], inputs[2 * k + 1] = choose(found, F(0), dx), choose(found, F(0), dy)
 
 
-cdef void observe(State* s, bint scoring, bint masking) noexcept nogil:
-    """Turn the neighbours into the networks' inputs and the step's score; `masking` empties the slots out of view."""
-    if s.table > 128:
-        observe_as(s, 0, scoring, masking, s.own_axes)
-    elif masking or s.own_axes:
-        observe_as(s, 128, scoring, masking, s.own_axes)
+cdef void observe(State* s, int block, bint masking) noexcept nogil:
+    """Turn the neighbours into distances and the networks' inputs; `masking` empties the slots out of view."""
+    if s.table > 128: observe_as(s, block, s.table, masking, s.own_axes)
+    elif masking or s.own_axes: observe_as(s, block, 128, masking, s.own_axes)
+    else: observe_as(s, block, 128, False, False)
+
+
+cdef void sense_in(State* s, View view, bint masking) noexcept nogil:
+    """A block is observed while the next is scanned, so that the processor has work while either waits."""
+    cdef int b
+    if s.scanned:
+        prepare_scan(s)
     else:
-        observe_as(s, 128, scoring, False, False)
+        cell_neighbours(s, view)
+    for b in range(s.blocks + 1):
+        if s.scanned and b < s.blocks:
+            scan(s, GROUPS, view, b)
+        if b:
+            observe(s, b - 1, masking)
+            weigh_inputs(s, b - 1)
+        if s.scanned and b < s.blocks:
+            scan(s, MEMBERS, view, b)
 
 
-cdef void sense(State* s, bint scoring) noexcept nogil:
-    cdef bint limited = s.view != ALL_ROUND, score_apart = scoring and s.score_nearest and limited
-    if score_apart or not s.choose_in_view:
-        find_neighbours(s, ALL_ROUND)
-    if score_apart:
-        observe(s, True, False)
-    if s.choose_in_view:
-        find_neighbours(s, s.view)
-    observe(s, scoring and not score_apart, limited and not s.choose_in_view)
+cdef void sense(State* s) noexcept nogil:
+    sense_in(s, s.view if s.choose_in_view else ALL_ROUND, s.view != ALL_ROUND and not s.choose_in_view)
 
 
-cdef inline void weigh(const floats* weights, const floats* inputs, int count, int units, floats* sums,
-                       int together) noexcept nogil:
-    """The weighted sums of `together` neighbouring units, kept in registers."""
-    cdef floats total[8]
-    cdef int i, u
-    for u in range(together):
-        total[u] = weights[count * units + u]
-    for i in range(count):
-        for u in range(together):
-            total[u] += weights[i * units + u] * inputs[i]
-    for u in range(together):
-        sums[u] = tanh(total[u])
+cdef void score(State* s) noexcept nogil:
+    """Add the closeness to those last sensed."""
+    cdef floats closeness, contact = F(s.contact * s.unit), per_slot = F(1.0 / s.kappa)
+    cdef int b, k
+    for b in range(s.blocks):
+        closeness = F(0)
+        for k in range(s.kappa):
+            closeness += F(1) / greatest(root(s.gaps[b * s.kappa + k]), contact)
+        s.score[b] += closeness * per_slot
 
 
-cdef const floats* think(State* s) noexcept nogil:
-    """Run every network, and return where the outputs are."""
-    cdef floats* inputs = s.signals
-    cdef floats* outputs = s.signals + s.blocks * s.widest
-    cdef const floats* weights = s.weights
-    cdef int layer, count, units, b, u
-    for layer in range(s.depth):
-        count, units = s.layers[layer], s.layers[layer + 1]
-        for b in range(s.blocks):
-            for u in range(0, units - 7, 8):
-                weigh(weights + b * s.genes + u, inputs + b * s.widest, count, units, outputs + b * s.widest + u, 8)
-            for u in range(units - units % 8, units):
-                weigh(weights + b * s.genes + u, inputs + b * s.widest, count, units, outputs + b * s.widest + u, 1)
-        weights += (count + 1) * units
-        inputs, outputs = outputs, inputs
-    return inputs
+cdef void sense_and_score(State* s) noexcept nogil:
+    if s.score_nearest and s.view != ALL_ROUND:
+        sense_in(s, ALL_ROUND, False)
+        score(s)
+        sense(s)
+    else:
+        sense(s)
+        score(s)
 
 
 cdef void draw_noise(State* s, int64_t step) noexcept nogil:
-    """Serves an even step and the next."""
-    cdef int b
+    """For the NOISE_STEPS that `step` is among. One draw serves an even step and the next."""
+    cdef Draw draws[NOISE_STEPS]
+    cdef int b, i
     for b in range(s.blocks):
-        normal_pair(threefry(s.key, W(step // 2), agents_of(b)), &s.draws[b], &s.draws[s.blocks + b])
+        for i in range(NOISE_STEPS // 2):
+            draws[i].first, draws[i].second = W((step - step % NOISE_STEPS) // 2 + i), agents_of(b)
+        scramble(s.key, draws, NOISE_STEPS // 2)
+        for i in range(NOISE_STEPS // 2):
+            normal_pair(draws[i], &s.draws[2 * i * s.blocks + b], &s.draws[(2 * i + 1) * s.blocks + b])
 
 
 cdef void turn(State* s, const floats* outputs, const floats* draws) noexcept nogil:
-    cdef floats wanted
+    cdef floats wanted, steering = F(s.steering), noise = F(s.noise), limit = F(s.turn_limit)
+    cdef bint overflows = s.turn_limit > 2e9
     cdef int b
     for b in range(s.blocks):
-        wanted = outputs[b * s.widest] * F(1073741824.0)
+        wanted = outputs[b] * F(1073741824.0)
         if s.output_is_heading:
             wanted = to_floats((to_words(wanted) << W(1)) - s.heading[b]) * F(0.5)
-        wanted = least(greatest(F(s.steering) * wanted + F(s.noise) * draws[b], F(-s.turn_limit)), F(s.turn_limit))
-        if s.turn_limit > 2e9:  # drop whole turns, which would overflow
+        wanted = least(greatest(steering * wanted + noise * draws[b], -limit), limit)
+        if overflows:  # so drop whole turns
             wanted -= to_floats(to_words(wanted * F(1 / 2147483648.0))) * F(2147483648.0)
         s.heading[b] += to_words(wanted) << W(1)
     face(s)
 
 
 cdef void move(State* s) noexcept nogil:
+    cdef floats nearest, stride = F(s.stride), contact = F(s.contact * s.contact if s.collisions else 0)
+    cdef const words* offsets
     cdef words dx, dy
-    cdef int b, k
+    cdef int b
     for b in range(s.blocks):
-        dx, dy = to_words(s.ahead_x[b] * F(s.stride)), to_words(s.ahead_y[b] * F(s.stride))
-        s.next_x[b], s.next_y[b], s.stopped[b] = s.x[b] + dx, s.y[b] + dy, W(0)
-        if s.collisions:  # most agents that are stopped are stopped by one of their first two neighbours
-            for k in range(min(2, s.kappa)):
-                s.stopped[b] |= touching(s, s.offsets[4 * b + 2 * k] + dx, s.offsets[4 * b + 2 * k + 1] + dy)
+        dx, dy, offsets = to_words(s.ahead_x[b] * stride), to_words(s.ahead_y[b] * stride), s.offsets + 4 * b
+        # Most agents that are stopped are stopped by one of their first two neighbours.
+        nearest = squared_length(offsets[0] + dx, offsets[1] + dy)
+        if s.kappa > 1:
+            nearest = least(nearest, squared_length(offsets[2] + dx, offsets[3] + dy))
+        s.next_x[b], s.next_y[b], s.stopped[b] = s.x[b] + dx, s.y[b] + dy, bits_of(nearest - contact)
     if s.collisions:
         if s.scanned:
             scan_collisions(s)

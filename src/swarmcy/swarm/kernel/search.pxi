@@ -1,0 +1,148 @@
+# Neighbours in a large swarm, at full precision. The agents of a cell search together, ring by ring, and narrow
+# districts down to cells and cells to candidates. Each stage lists what passes without a branch.
+
+cdef enum:
+    FAR = 0x70000000  # the bits of a float beyond any squared distance
+    BATCH = 64  # candidates ranked before the limits draw in
+
+cdef struct Search:
+    words agent, x, y
+    Edges edges
+    floats limit  # only squared distances below this matter
+    float widest_limit
+    word_pairs best[MAX_KAPPA]
+
+
+cdef inline words beyond_edge(floats nx, floats ny, floats dx, floats dy, Boxes box) noexcept nogil:
+    cdef floats margin = F(1e5)  # more than rounding can amount to
+    return bits_of(dx * nx + dy * ny + magnitude(nx) * box.half_width + magnitude(ny) * box.half_height + margin)
+
+
+cdef inline int keep_visible(const Search* q, View view, const Boxes* boxes, uint32_t* listed,
+                             int count) noexcept nogil:
+    """Drop the boxes in which no lane could find a nearer neighbour, and return how many are left."""
+    cdef Boxes box
+    cdef floats dx, dy
+    cdef words left, right, unwrapped
+    cdef uint32_t lanes
+    cdef int i, kept = 0
+    for i in range(count):
+        box = box_of(boxes, listed[i])
+        dx, dy = to_floats(box.x - q.x), to_floats(box.y - q.y)
+        left = beyond_edge(q.edges.left_x, q.edges.left_y, dx, dy, box)
+        right = beyond_edge(q.edges.right_x, q.edges.right_y, dx, dy, box)
+        unwrapped = bits_of(greatest(magnitude(dx) + box.half_width, magnitude(dy) + box.half_height) - F(2147e6))
+        lanes = lane_bits(bits_of(squared_gap_to(box, q.x, q.y) - q.limit) & ~(outside(view, left, right) & unwrapped))
+        listed[kept] = listed[i]
+        kept += lanes != 0
+    return kept
+
+
+cdef inline void rank_as(Search* q, int size, const words* distances, const uint32_t* agents,
+                         int count) noexcept nogil:
+    cdef word_pairs best[MAX_KAPPA]
+    cdef word_pairs new[4]
+    cdef int group, j
+    for j in range(size):
+        best[j] = q.best[j]
+    for group in range((count + 3) >> 2):
+        for j in range(4):
+            new[j] = join(distances[4 * group + j], W(agents[4 * group + j]))
+        rank_four(best, size, new)
+    for j in range(size):
+        q.best[j] = best[j]
+
+
+cdef void rank(int kappa, Search* q, const words* distances, const uint32_t* agents, int count) noexcept nogil:
+    if kappa <= 3: rank_as(q, 3, distances, agents, count)
+    elif kappa <= 5: rank_as(q, 5, distances, agents, count)
+    elif kappa <= 7: rank_as(q, 7, distances, agents, count)
+    elif kappa <= 9: rank_as(q, 9, distances, agents, count)
+    elif kappa <= 16: rank_as(q, 16, distances, agents, count)
+    else: rank_as(q, MAX_KAPPA, distances, agents, count)
+    q.limit = from_bits(first_words(q.best[kappa - 1]) + W(1))
+    q.widest_limit = highest(q.limit)
+
+
+cdef inline void consider(const State* s, Search* q, View view, const uint32_t* candidates, int count,
+                          bint may_be_own) noexcept nogil:
+    """Measure and rank a batch. A candidate is its place in `cells`."""
+    cdef words distances[BATCH + LANES + 3]
+    cdef uint32_t agents[BATCH + LANES + 3]
+    cdef const uint32_t* other
+    cdef words distance, x = q.x, y = q.y
+    cdef Edges edges = q.edges
+    cdef floats dx, dy
+    cdef int i
+    for i in range(count):
+        other = each(s.cells) + candidates[i]
+        dx, dy = to_floats(W(other[X * LANES]) - x), to_floats(W(other[Y * LANES]) - y)
+        distance = choose_words(unseen(view, &edges, dx, dy), W(FAR), bits_of(dx * dx + dy * dy))
+        if may_be_own:
+            distance = choose_words(equal_words(W(other[AGENT * LANES]), q.agent), W(FAR), distance)
+        distances[i], agents[i] = distance, other[AGENT * LANES]
+    for i in range(3):
+        distances[count + i], agents[count + i] = W(FAR), 0
+    rank(s.kappa, q, distances, agents, count)
+
+
+cdef inline int list_agents(const State* s, int cell, uint32_t lanes, uint32_t* found) noexcept nogil:
+    return compress(found, lanes & first_lanes(s.agents - cell * LANES), agents_of(cell * FIELDS))
+
+
+cdef inline void search_as(State* s, Search* q, View view, int cell) noexcept nogil:
+    cdef uint32_t candidates[BATCH + LANES]
+    cdef Boxes home = box_of(s.cell_boxes, cell)
+    cdef float near = 0, far = 2 * highest(home.half_width * home.half_height)
+    cdef const words* fields
+    cdef uint32_t lanes
+    cdef int k, other, cells, districts, count = 0
+    for other in range(max(cell - 1, 0), min(cell + 2, s.blocks)):  # these give the first limits
+        count += list_agents(s, other, 0xffff, candidates + count)
+    consider(s, q, view, candidates, count, True)
+    while near < min(q.widest_limit, 1e19):
+        far, count = min(far, q.widest_limit), 0
+        districts = list_districts(s, home, far)
+        if near:  # nearly all of the first ring is visible
+            districts = keep_visible(q, view, s.district_boxes, s.near_districts, districts)
+        cells = list_cells(s, home, districts, near, far)
+        if near:
+            cells = keep_visible(q, view, s.cell_boxes, s.near_cells, cells)
+        for k in range(cells):
+            other = s.near_cells[k]
+            fields = s.cells + other * FIELDS
+            lanes = lane_bits(bits_of(squared_gap_to(home, fields[X], fields[Y]) - F(q.widest_limit)))
+            count += list_agents(s, other, lanes * (<unsigned>(other - cell + 1) > 2), candidates + count)
+            if count >= BATCH or k == cells - 1:
+                consider(s, q, view, candidates, count, False)
+                count = 0
+        near, far = far, 16 * far
+
+
+cdef void search(State* s, Search* q, View view, unsigned cell) noexcept nogil:
+    if view == ALL_ROUND: search_as(s, q, ALL_ROUND, cell)
+    elif view == HALF_PLANE: search_as(s, q, HALF_PLANE, cell)
+    elif view == NARROW: search_as(s, q, NARROW, cell)
+    else: search_as(s, q, WIDE, cell)
+
+
+cdef void cell_neighbours(State* s, View view) noexcept nogil:
+    cdef Search q
+    cdef words found[MAX_KAPPA]
+    cdef uint32_t* slots
+    cdef int cell, lane, k, kappa = s.kappa
+    cdef unsigned agent
+    locate_cells(s)
+    for cell in range(s.blocks):
+        q.agent, q.x, q.y = s.cells[cell * FIELDS + AGENT], s.cells[cell * FIELDS + X], s.cells[cell * FIELDS + Y]
+        q.edges = edges_of(s, from_bits(gather(s.ahead_x, q.agent)), from_bits(gather(s.ahead_y, q.agent)))
+        for k in range(min(2 * kappa + 1, MAX_KAPPA)):
+            q.best[k] = join(W(FAR), W(0))
+        search(s, &q, view, cell)
+        for k in range(kappa):
+            found[k] = second_words(q.best[k]) | (equal_words(first_words(q.best[k]), W(FAR)) & W(0x80000000u))
+        for lane in range(LANES):
+            agent = each(&q.agent)[lane]
+            slots = each(s.neighbours + agent // LANES * kappa) + agent % LANES
+            for k in range(kappa):
+                slots[k * LANES] = each(found + k)[lane]
