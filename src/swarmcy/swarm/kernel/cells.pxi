@@ -3,6 +3,7 @@
 
 cdef enum:
     AGENT, X, Y, NEXT_X, NEXT_Y, FIELDS  # what a cell holds
+    CELL_STEPS = 8  # from one cutting to the next
     PAIR_BATCH = 256
 
 

@@ -50,7 +50,8 @@ cdef class Engine:
         s.next_x, s.next_y = <words*>self.allocate(row), <words*>self.allocate(row)
         s.crowded, s.stopped = <words*>self.allocate(row), <words*>self.allocate(row)
         s.draws, s.offsets = <floats*>self.allocate(NOISE_STEPS * row), <words*>self.allocate(4 * row)
-        s.neighbours, s.gaps = <words*>self.allocate(s.blocks * s.kappa + MAX_KAPPA), <floats*>self.allocate(row * s.kappa)
+        s.neighbours = <words*>self.allocate(s.blocks * s.kappa + MAX_KAPPA)
+        s.gaps = <floats*>self.allocate(s.blocks * s.kappa)
         s.inputs, s.signals = <floats*>self.allocate(2 * s.kappa), <floats*>self.allocate(2 * s.blocks * s.widest)
         s.layers = <int*>self.allocate(s.depth + 1)
         self.newest[:s.depth + 1] = settings.layers
@@ -58,7 +59,10 @@ cdef class Engine:
         self.columns, self.wheel = <words*>self.allocate(s.blocks * LANES), <double*>self.allocate(2 * row)
         self.newcomers = <uint32_t*>self.allocate(row)
         self.new_genomes = np.zeros(((s.blocks + 1) * LANES, s.genes), np.float32)
-        self.allocate_scan(row) if s.scanned else self.allocate_cells(row)
+        if s.scanned:
+            self.allocate_scan(row)
+        else:
+            self.allocate_cells(row)
 
     cdef allocate_scan(self, int row):
         cdef State* s = &self.s
@@ -116,7 +120,7 @@ cdef class Engine:
         with nogil:
             face(s)
             for t in range(steps):
-                if not s.scanned and t % 8 == 0:
+                if not s.scanned and t % CELL_STEPS == 0:
                     with gil:
                         self.cut_cells()
                 sense_and_score(s)

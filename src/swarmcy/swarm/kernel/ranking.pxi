@@ -22,10 +22,11 @@ cdef inline void order_two(Key* low, Key* high) noexcept nogil:
 
 
 cdef inline void order_apart(Key* best, int size, int gap) noexcept nogil:
-    cdef int i
-    for i in range(size - gap):
-        if (size - 1 - i) & gap:
-            order_two(&best[i], &best[i + gap])
+    """Pair each key with the one `gap` away, counting from the end. Clang would not unroll a loop with a test in it."""
+    cdef int pair, high
+    for pair in range(size // (2 * gap) * gap + max(size % (2 * gap) - gap, 0)):
+        high = size - 1 - pair - pair // gap * gap
+        order_two(&best[high - gap], &best[high])
 
 
 cdef inline void rank_four(Key* best, int size, const Key* keys) noexcept nogil:
