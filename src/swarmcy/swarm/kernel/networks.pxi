@@ -1,4 +1,4 @@
-# Every agent's network. The first layer's sums are taken block by block, as the inputs arrive; the rest for all at once.
+# Every agent's network. The first layer's sums are taken as each block's inputs arrive, and the rest for all at once.
 
 cdef inline void weigh(const floats* weights, const floats* inputs, size_t count, size_t units, floats* sums,
                        int together) noexcept nogil:
