@@ -105,3 +105,36 @@ PRIMITIVE words first_words(word_pairs a) { return (words)(a.even >> 32 | (a.odd
 PRIMITIVE words second_words(word_pairs a) { return (words)((a.even & 0xffffffff) | a.odd << 32); }
 PRIMITIVE word_pairs least(word_pairs a, word_pairs b) { return {least(a.even, b.even), least(a.odd, b.odd)}; }
 PRIMITIVE word_pairs greatest(word_pairs a, word_pairs b) { return {greatest(a.even, b.even), greatest(a.odd, b.odd)}; }
+
+#ifdef X86  // the same values as the templates, which GCC turns into a comparison and a blend
+PRIMITIVE floats least(floats a, floats b) { return X86(min_ps)(a, b); }
+PRIMITIVE floats greatest(floats a, floats b) { return X86(max_ps)(a, b); }
+#endif
+
+// Words read as signed.
+PRIMITIVE words below_signed(words a, words b) { return below((signed_words)a, (signed_words)b); }
+PRIMITIVE words least_signed(words a, words b) { return (words)least((signed_words)a, (signed_words)b); }
+PRIMITIVE words absolute(words a) { signed_words s = (signed_words)a; return (words)(s < 0 ? -s : s); }
+
+// Lists the `values` where a < b as signed words, and returns how many. It writes a whole vector.
+PRIMITIVE int list_below(uint32_t* list, words values, words a, words b) {
+#if LANES == 16
+    __mmask16 bits = _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
+    *(words*)list = (words)_mm512_mask_compress_epi32((__m512i)values, bits, (__m512i)values);
+#else
+    struct Orders { alignas(32) uint32_t of[1 << LANES][LANES]; };
+    static constexpr Orders orders = [] {
+        Orders r{};
+        for (int set = 0; set < 1 << LANES; set++) { int n = 0; EACH_LANE if (set >> lane & 1) r.of[set][n++] = lane; }
+        return r;
+    }();
+    uint32_t bits = lane_bits(below_signed(a, b));
+    words order = *(const words*)orders.of[bits];
+#ifdef __clang__
+    words listed; EACH_LANE listed[lane] = values[order[lane]]; *(words*)list = listed;
+#else
+    *(words*)list = __builtin_shuffle(values, order);
+#endif
+#endif
+    return __builtin_popcount(bits);
+}

@@ -39,3 +39,8 @@ cdef extern from "lanes.h" nogil:
     words second_words(word_pairs)
     word_pairs least_pairs "least"(word_pairs, word_pairs)
     word_pairs greatest_pairs "greatest"(word_pairs, word_pairs)
+
+    words below_signed(words, words)
+    words least_signed(words, words)
+    words absolute(words)
+    int list_below(uint32_t* list, words values, words a, words b)
