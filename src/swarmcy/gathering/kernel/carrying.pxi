@@ -85,12 +85,14 @@ cdef void release(World* world) noexcept nogil:
 
 cdef void look_ahead(World* world) noexcept nogil:
     """Find the next arrival, and the last step at which a grip could still change the score."""
-    cdef const Blocks* blocks = &world.blocks
+    cdef Blocks* blocks = &world.blocks
     cdef int block, arrival, available = world.robots.free
     world.next_arrival, world.last_chance = NEVER, 0
     for block in range(blocks.count):
         arrival = <int>(blocks.departure[block] + blocks.journey[block])
+        blocks.still[block] = SIGN
         if world.step < arrival < NEVER:
+            blocks.still[block] = 0
             world.next_arrival = min(world.next_arrival, arrival)
             available += <int>blocks.team[block]
     for block in range(blocks.count):

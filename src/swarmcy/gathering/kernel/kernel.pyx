@@ -2,7 +2,6 @@
 
 from libc.math cimport ceil, cos, fabs, sin, sqrt
 from libc.stdint cimport uint32_t
-from libcpp.vector cimport vector as Array
 
 from swarmcy.core.lanes cimport *
 from swarmcy.core.vector_math cimport cosine, exp, sine, tanh
@@ -19,12 +18,11 @@ cdef void locate_robots(Robots* robots) noexcept nogil:
         store(robots.point + first, from_bits(packed(load(robots.x + first), load(robots.y + first), GRID)))
 
 
-cdef void finish_step(World* world) noexcept nogil:
+cdef inline void finish_step(World* world, int size) noexcept nogil:
     cdef uint32_t[MOST] bumps
     cdef bint any_bump
     cdef int robot
-    cdef bint moved = collide(world, bumps, &any_bump)
-    if not (moved or world.turning or world.next_arrival < NEVER):
+    if not collide(world, size, bumps, &any_bump) and world.next_arrival == NEVER:
         world.last_chance = 0  # every later step would repeat this one
     if any_bump:
         for robot in reversed(range(world.robots.free)):  # a grip moves no robot that is still to come
@@ -34,25 +32,32 @@ cdef void finish_step(World* world) noexcept nogil:
         release(world)
     if any_bump or world.step == world.next_arrival:
         look_ahead(world)
+        world.calm = False
     locate_robots(&world.robots)
 
 
-cdef void advance(World** worlds, int count, const Sensors* sensors, const Network* network) noexcept nogil:
-    """One step of several lifetimes, phase by phase, so that the processor can overlap their chains of arithmetic."""
+cdef inline void take_step(Batch* batch, int size, const Network* network) noexcept nogil:
     cdef World* world
-    cdef int unit
-    for world in worlds[:count]:
-        sense(world, sensors)
-    for unit in range(network.units):
-        for world in worlds[:count]:
-            think(world, network, unit)
-    for world in worlds[:count]:
+    cdef Motions motions
+    cdef int first
+    sense(batch, size)
+    think(network[0], batch.values, batch.columns)
+    for first from 0 <= first < batch.columns by LANES:
+        steer(&motions, network, batch.values, first)
+    for world in batch.worlds[:batch.count]:
         world.step += 1
         if world.next_arrival < NEVER:
             carry(&world.blocks, world.step)
-        world.turning = drive(world, network)
-    for world in worlds[:count]:
-        finish_step(world)
+        drive(world, size, &motions)
+    for world in batch.worlds[:batch.count]:
+        finish_step(world, size)
+
+
+cdef void advance(Batch* batch, int bodies, const Network* network) noexcept nogil:
+    if bodies <= SHORT:
+        take_step(batch, SHORT, network)
+    else:
+        take_step(batch, MOST, network)
 
 
 cdef void mount_sensors(Sensors* sensors, rows):
@@ -94,70 +99,88 @@ cdef void lay_out(World* world, layout):
 cdef class Lifetimes:
     """Takes a `Controller`, a `Layout` for each lifetime, and the zone as (left, right, depth)."""
 
-    cdef Array[World] worlds
-    cdef Array[float] values, biases
-    cdef Array[int] starts
-    cdef Array[Term] terms
-    cdef Sensors sensors
+    cdef list memory
+    cdef World* worlds
+    cdef Batch* batch
     cdef Network network
+    cdef int count, bodies  # the lifetimes, and the most robots or blocks in any
 
     def __init__(self, controller, layouts, zone, int steps):
-        if len(controller.sensors) > SHORT or any([max(len(each.robots), len(each.blocks)) > MOST for each in layouts]):
+        robots, blocks = max([len(each.robots) for each in layouts]), max([len(each.blocks) for each in layouts])
+        if len(controller.sensors) > SHORT or max(robots, blocks) > MOST:
             raise ValueError(f"the world holds at most {MOST} robots, {MOST} blocks and {SHORT} sensors")
-        mount_sensors(&self.sensors, controller.sensors)
-        self.starts.push_back(0)
-        for bias, terms in controller.units:
-            for source, weight in terms:
-                self.terms.push_back(Term(source, weight))
-            self.biases.push_back(bias)
-            self.starts.push_back(self.terms.size())
-        self.network = Network(
-            len(controller.units), self.sensors.count, controller.left, controller.right,
-            self.biases.data(), self.starts.data(), self.terms.data(),
-        )
-        cdef size_t index, room = (self.sensors.count + self.network.units) * MOST + LANES
-        cdef World* world
-        self.worlds.resize(len(layouts))
-        self.values.resize(room * len(layouts))
+        self.memory, self.count, self.bodies = [], len(layouts), max(robots, blocks)
+        self.worlds = <World*>self.allot(self.count, sizeof(World))
+        cdef int index
         for index, layout in enumerate(layouts):
-            world = &self.worlds[index]
-            world.zone, world.steps, world.values = Zone(zone[0], zone[1], zone[2]), steps, &self.values[room * index]
-            lay_out(world, layout)
+            self.worlds[index].zone, self.worlds[index].steps = Zone(zone[0], zone[1], zone[2]), steps
+            lay_out(self.worlds + index, layout)
+        cdef Batch* batch = <Batch*>self.allot(1, sizeof(Batch))
+        mount_sensors(&batch.sensors, controller.sensors)
+        cdef size_t eyes = min(self.count, <int>SIDE_BY_SIDE) * (batch.sensors.sectors * robots + LANES)
+        batch.values = <float*>self.allot((batch.sensors.count + len(controller.units)) * ROW)
+        batch.eyes, batch.views = <uint32_t*>self.allot(eyes), <View*>self.allot(eyes // LANES, sizeof(View))
+        batch.nearest, batch.needed = <float*>self.allot(eyes), <uint32_t*>self.allot(eyes)
+        batch.pairs, batch.hits = <uint32_t*>self.allot(eyes * blocks), <uint32_t*>self.allot(eyes * blocks)
+        batch.distances = <float*>self.allot(eyes * blocks)
+        self.batch = batch
+        self.wire(controller)
+
+    cdef void* allot(self, size_t count, size_t size=4) except NULL:
+        """Zeroed memory that starts on a cache line, with room for a vector to run over its end."""
+        self.memory.append(bytearray(count * size + 128))
+        return <void*>((<size_t><char*>self.memory[len(self.memory) - 1] + 63) // 64 * 64)
+
+    cdef void wire(self, controller):
+        cdef Network* network = &self.network
+        cdef int first_term, end_term = 0, inputs = len(controller.sensors)
+        network.left, network.right = controller.left * ROW, controller.right * ROW
+        network.units = <Unit*>self.allot(len(controller.units), sizeof(Unit))
+        network.terms = <Term*>self.allot(sum([len(unit.terms) for unit in controller.units]), sizeof(Term))
+        depths = [0] * inputs
+        for unit in controller.units:
+            depths.append(1 + max([depths[source] for source, _ in unit.terms], default=0))
+        for row in sorted(range(inputs, len(depths)), key=depths.__getitem__):  # so that few wait for the one before
+            unit, first_term = controller.units[row - inputs], end_term
+            for source, weight in unit.terms:
+                network.terms[end_term] = Term(source * ROW, weight)
+                end_term += 1
+            network.units[network.count] = Unit(row * ROW, first_term, end_term, unit.bias)
+            network.count += 1
 
     def settle(self):
         """Run each lifetime until its score can no longer change. Returns the robot-steps that this took."""
-        cdef Array[World*] running
-        cdef size_t index
+        cdef Batch* batch = self.batch
+        cdef World* world
         cdef long long robot_steps = 0
-        running.reserve(self.worlds.size())
         with nogil:
             while True:
-                running.clear()
-                for index in range(self.worlds.size()):
-                    if self.worlds[index].step < self.worlds[index].last_chance:
-                        running.push_back(&self.worlds[index])
-                        robot_steps += self.worlds[index].robots.count
-                if running.empty():
+                batch.count = 0
+                for world in self.worlds[:self.count]:
+                    if world.step < world.last_chance and batch.count < SIDE_BY_SIDE:
+                        batch.worlds[batch.count] = world
+                        batch.count += 1
+                        robot_steps += world.robots.count
+                if batch.count == 0:
                     break
-                advance(running.data(), running.size(), &self.sensors, &self.network)
+                advance(batch, self.bodies, &self.network)
+        self.worlds.calm = False  # other lifetimes may have taken over its columns
         return robot_steps
 
     def arrivals(self):
         """For each lifetime, the steps at which blocks reach the zone; None for one that does not in time."""
         cdef World* world
-        cdef size_t index
         result = []
-        for index in range(self.worlds.size()):
-            world = &self.worlds[index]
+        for world in self.worlds[:self.count]:
             steps = [int(world.blocks.departure[k] + world.blocks.journey[k]) for k in range(world.blocks.count)]
             result.append([step if step <= world.steps else None for step in steps])
         return result
 
     def step(self, int count=1):
         """Advance the first lifetime, with no shortcut."""
-        cdef World* world = &self.worlds[0]
+        self.batch.worlds[0], self.batch.count = self.worlds, 1
         for _ in range(count):
-            advance(&world, 1, &self.sensors, &self.network)
+            advance(self.batch, self.bodies, &self.network)
 
     def robots(self):
         """The first lifetime's robots: x, y, the heading's cosine and sine, and the block held or -1."""
@@ -174,12 +197,12 @@ cdef class Lifetimes:
 
     def readings(self):
         """What each sensor of each robot reads in the first lifetime; 0 for a robot that holds a block."""
-        cdef World* world = &self.worlds[0]
-        cdef int k, sensor, free = world.robots.free
-        sense(world, &self.sensors)
+        cdef int k, sensor, sensors = self.batch.sensors.count, free = self.worlds[0].robots.free
+        self.batch.worlds[0], self.batch.count = self.worlds, 1
+        sense(self.batch, MOST)
         return self._by_name([
-            [world.values[sensor * free + k] if k < free else 0.0 for sensor in range(self.sensors.count)]
-            for k in range(world.robots.count)
+            [self.batch.values[sensor * ROW + k] if k < free else 0.0 for sensor in range(sensors)]
+            for k in range(self.worlds[0].robots.count)
         ])
 
     cdef _by_name(self, rows):

@@ -1,90 +1,188 @@
-# A lane holds one eye: one sector sensor of one free robot. All the eyes of a lifetime are laid end to end.
+# A lane holds one eye: one sector sensor of one free robot. An eye's number is sensor << 7 | robot.
 
 cdef extern from *:
     const float NOTHING "1e9f"  # the distance to what is not seen
     const float INFRARED_REACH "0.2f"  # of its range; beyond it the reading is below 1e-6
 
-cdef enum:
-    BATCH = 16  # vectors of eyes that go through each phase together
-
 cdef struct Sensors:
-    int ranging, sectors, count  # after those that measure distance come the cameras, then zone detectors
+    CacheLine aligned
     float[SHORT] kind, range, reach
     float[SHORT] mount_x, mount_y, axis_x, axis_y, edge_x, edge_y
+    int ranging, sectors, count  # after those that measure distance come the cameras, then zone detectors
 
 cdef struct Eyes:
+    Vector place, axis, edge
+    floats reach
+    words sensor, robot
+
+cdef struct View:
+    # What is kept of a vector of eyes from one phase to the next.
     CacheLine aligned
-    Vector place, axis, left, right, edge
-    floats kind, range, reach
-    words owner
+    Vector place, axis, left, right
+    floats reach
+    words sensor, owner, label, target  # the robot's name; the eye's part of a pair; where its reading goes
     words point, ahead, across, inside_left, inside_right  # packed: the place, and normals to the three rays
-    words near  # a bit for each block that a ray may hit
-    words robot_squared, robots_unseen  # the nearest robot's squared distance on the grid, or the sign bit
-    floats robot, block, wall  # the distance to the nearest of each
-    floats horizon  # no block beyond it can change the reading
-    floats teams  # the robots that the blocks in sight need
+    words robot_squared  # the nearest robot's squared distance on the grid, or the sign bit
+    words company  # the robots in sight, with the eye's own
+    words horizon  # no block beyond this squared distance on the grid can change the reading
+    floats robot, wall  # the distance to the nearest of each
+    floats reading
+    const World* world
+    bint ranging, counting  # whether any eye measures distance, and whether any is a camera
+
+cdef struct Batch:
+    # Lifetimes that go through each phase together, so that the processor can overlap their chains of arithmetic.
+    Sensors sensors
+    World* worlds[SIDE_BY_SIDE]
+    int count, columns
+    float* values  # a ROW for each sensor and each unit of the network
+    uint32_t* eyes  # those that are read in this step; each lifetime's start a new vector
+    View* views
+    float* nearest  # for each listed eye: the distance to the nearest block
+    uint32_t* needed  # and the robots that the blocks in sight need
+    uint32_t* pairs  # where a ray may hit: block << 24 | the eye's place in its lifetime's list << 12 | the eye
+    float* distances  # for each pair that does hit
+    uint32_t* hits  # the block's team << 16 | the eye's place in the list
 
 
-cdef inline void open_eyes(Eyes* eyes, const Robots* robots, const Sensors* sensors, int first) noexcept nogil:
-    cdef int free = robots.free
-    cdef words eye = least_words(W(first) + lane_numbers(), W(sensors.sectors * free - 1))
-    cdef words sensor = to_words((to_floats(eye) + F(0.5)) * F(<float>1 / free)), robot = eye - sensor * W(free)
-    cdef Vector heading = vector(pick(robots.cos, free, robot), pick(robots.sin, free, robot))
+cdef inline floats nearest_change(
+    const Robots* robots, int first, words own, const uint32_t* points, const uint32_t* still, int count
+) noexcept nogil:
+    """How far it is to the nearest body, other than one that is still while the robot is too."""
+    cdef words point = load_words(robots.point + first), resting = load_words(robots.still + first)
+    cdef words nearest = W(~SIGN), offset, squared
+    cdef int other
+    for other in range(count):
+        offset = pair_difference(W(points[other]), point)
+        squared = pair_dot(offset, offset) | (W(still[other]) & resting)
+        nearest = choose_words(equal_words(own, W(robots.name[other])), nearest, least_words(nearest, squared))
+    return root(to_floats(nearest)) * F(1 / GRID)
+
+
+cdef inline void find_changes(World* world, int first) noexcept nogil:
+    cdef Robots* robots = &world.robots
+    cdef const Blocks* blocks = &world.blocks
+    cdef words free = lanes_before(robots.free, first), own = load_words(robots.name + first)
+    cdef floats x = load(robots.x + first), y = load(robots.y + first)
+    cdef floats slack = F(RADIUS + 2 * STRIDE + 0.01)  # eyes are on the rim, and both bodies may have been nearer
+    cdef floats wall = least(least(x, F(ARENA) - x), least(y, F(ARENA) - y)) - slack
+    cdef floats robot = nearest_change(robots, first, own, robots.point, robots.still, robots.count) - F(RADIUS)
+    cdef floats block = nearest_change(robots, first, W(SIGN), blocks.point, blocks.still, blocks.count)
+    cdef floats body = least(robot, block - F(blocks.widest)) - slack if world.calm else F(-1)
+    store(robots.to_body + first, choose(free, body, F(NOTHING)))
+    store(robots.to_wall + first, choose(free & ~load_words(robots.still + first), wall, F(NOTHING)))
+
+
+cdef inline int list_eyes(uint32_t* eyes, const Robots* robots, const Sensors* sensors) noexcept nogil:
+    """Those with a change in reach. The others keep their readings."""
+    cdef int sensor, first, count = 0, free = robots.free
+    cdef words near
+    for sensor in range(sensors.sectors):
+        for first from 0 <= first < free by LANES:
+            near = bits_of(load(robots.to_body + first) - F(sensors.reach[sensor]))
+            near |= bits_of(load(robots.to_wall + first) - F(sensors.range[sensor]))
+            count += list_below(eyes + count, W(sensor << 7 | first) + lane_numbers(), near, W(0))
+    return count
+
+
+cdef inline Eyes eyes_at(const Robots* robots, int size, const Sensors* sensors, words eye) noexcept nogil:
+    cdef Eyes eyes
+    cdef words sensor = (eye >> W(7)) & W(SHORT - 1), robot = eye & W(MOST - 1)
+    cdef Vector heading = vector(pick(robots.cos, size, robot), pick(robots.sin, size, robot))
     cdef Vector mount = vector(pick(sensors.mount_x, SHORT, sensor), pick(sensors.mount_y, SHORT, sensor))
     cdef Vector axis = vector(pick(sensors.axis_x, SHORT, sensor), pick(sensors.axis_y, SHORT, sensor))
-    cdef Vector edge = vector(pick(sensors.edge_x, SHORT, sensor), pick(sensors.edge_y, SHORT, sensor))
     mount, eyes.axis = turned(mount, heading), turned(axis, heading)
-    eyes.place = vector(pick(robots.x, free, robot) + mount.x, pick(robots.y, free, robot) + mount.y)
-    eyes.edge, eyes.left, eyes.right = edge, turned(eyes.axis, edge), turned_back(eyes.axis, edge)
-    eyes.kind, eyes.range = pick(sensors.kind, SHORT, sensor), pick(sensors.range, SHORT, sensor)
-    eyes.reach, eyes.owner = pick(sensors.reach, SHORT, sensor), robot
-    eyes.point = packed(eyes.place.x, eyes.place.y, GRID)
-    eyes.ahead, eyes.across = packed(eyes.axis.x, eyes.axis.y, UNIT), packed(-eyes.axis.y, eyes.axis.x, UNIT)
-    eyes.inside_left = packed(eyes.left.y, -eyes.left.x, UNIT)
-    eyes.inside_right = packed(-eyes.right.y, eyes.right.x, UNIT)
-    eyes.block, eyes.teams = F(NOTHING), F(0)
+    eyes.place = vector(pick(robots.x, size, robot) + mount.x, pick(robots.y, size, robot) + mount.y)
+    eyes.edge = vector(pick(sensors.edge_x, SHORT, sensor), pick(sensors.edge_y, SHORT, sensor))
+    eyes.reach, eyes.sensor, eyes.robot = pick(sensors.reach, SHORT, sensor), sensor, robot
+    return eyes
+
+
+cdef inline void open_eyes(Batch* batch, const World* world, int size, int first) noexcept nogil:
+    cdef View* view = batch.views + first // LANES
+    cdef words used = lanes_before(world.end_eye, first), eye = load_words(batch.eyes + first) & used
+    cdef Eyes eyes = eyes_at(&world.robots, size, &batch.sensors, eye)
+    cdef Vector left = turned(eyes.axis, eyes.edge), right = turned_back(eyes.axis, eyes.edge)
+    cdef words target = pair_dot(eyes.sensor, W(ROW)) + W(world.first_column) + eyes.robot
+    cdef uint32_t first_camera = batch.sensors.ranging << 7
+    view.world, view.ranging = world, batch.eyes[first] < first_camera
+    view.counting = batch.eyes[min(first + LANES, world.end_eye) - 1] >= first_camera
+    view.place, view.axis, view.left, view.right = eyes.place, eyes.axis, left, right
+    view.reach, view.sensor, view.wall = eyes.reach, eyes.sensor, F(NOTHING)
+    view.owner = lookup(world.robots.name, size, eyes.robot)
+    view.label = (W(first - world.first_eye) + lane_numbers()) << W(12) | eye
+    view.target = choose_words(used, target, W(ROW - 1))  # a spare column
+    view.point = packed(eyes.place.x, eyes.place.y, GRID)
+    view.ahead, view.across = packed(eyes.axis.x, eyes.axis.y, UNIT), packed(-eyes.axis.y, eyes.axis.x, UNIT)
+    view.inside_left, view.inside_right = packed(left.y, -left.x, UNIT), packed(-right.y, right.x, UNIT)
+    store(batch.nearest + first, F(NOTHING))
+    store(batch.needed + first, F(0))
+
+
+cdef inline floats ray_to_wall(Vector place, Vector ray, floats range, words* walls_hit) noexcept nogil:
+    """The distance to the wall that the ray hits, unless an earlier ray hit that wall within range."""
+    cdef floats to_x = choose(bits_of(ray.x), place.x, F(ARENA) - place.x) / (magnitude(ray.x) + F(1e-20))
+    cdef floats to_y = choose(bits_of(ray.y), place.y, F(ARENA) - place.y) / (magnitude(ray.y) + F(1e-20))
+    cdef words side_wall = choose_words(bits_of(ray.x), W(2), W(1)), end_wall = choose_words(bits_of(ray.y), W(8), W(4))
+    cdef words wall = choose_words(below(to_x, to_y), side_wall, end_wall), earlier = walls_hit[0]  # a bit for each
+    walls_hit[0] = choose_words(below(range, least(to_x, to_y)), earlier, earlier | wall)
+    return choose(equal_words(wall & earlier, W(0)), least(to_x, to_y), F(NOTHING))
+
+
+cdef inline void see_walls(View* view, const Sensors* sensors) noexcept nogil:
+    cdef words walls_hit = W(0)
+    cdef floats range = pick(sensors.range, SHORT, view.sensor)
+    cdef floats nearest = ray_to_wall(view.place, view.axis, range, &walls_hit)
+    nearest = least(nearest, ray_to_wall(view.place, view.left, range, &walls_hit))
+    nearest = least(nearest, ray_to_wall(view.place, view.right, range, &walls_hit))
+    view.wall = choose(below(range, nearest), F(NOTHING), greatest(nearest, F(0)))
 
 
 cdef inline words squared_on_grid(floats length) noexcept nogil:
     return to_words(length * length * F(GRID * GRID))
 
 
-cdef inline void see_robots(Eyes* eyes, const Robots* robots, bint ranging, bint counting) noexcept nogil:
+cdef inline words inside_edges(const View* view, words offset) noexcept nogil:
+    return least_signed(pair_dot(offset, view.inside_left), pair_dot(offset, view.inside_right))
+
+
+cdef inline void see_robots(View* view, bint ranging, bint counting) noexcept nogil:
     """A robot is seen if its disc reaches inside both edges and ahead of the sensor. Cameras count; the rest range."""
-    cdef words rim = W(<uint32_t>((RADIUS * GRID + 2) * UNIT)), farthest = squared_on_grid(eyes.reach + F(RADIUS))
-    cdef words nearest = W(SIGN), unseen = W(0), countdown = eyes.owner, offset, squared, hidden
+    cdef const Robots* robots = &view.world.robots
+    cdef words rim = W(<uint32_t>((RADIUS * GRID + 2) * UNIT)), farthest = squared_on_grid(view.reach + F(RADIUS))
+    cdef words nearest = W(SIGN), unseen = W(0), offset, squared, hidden, own
     cdef int other
     for other in range(robots.count):  # any test that fails sets the sign bit of `hidden`
-        offset = pair_difference(W(robots.point[other]), eyes.point)
+        offset = pair_difference(W(robots.point[other]), view.point)
         squared = pair_dot(offset, offset)
-        hidden = (pair_dot(offset, eyes.inside_left) + rim) | (pair_dot(offset, eyes.inside_right) + rim)
-        hidden |= pair_dot(offset, eyes.ahead) + rim
+        hidden = least_signed(inside_edges(view, offset), pair_dot(offset, view.ahead)) + rim
         if counting:  # the eye's own robot always counts, as `rim` allows for the grid's rounding
             unseen += (hidden | (farthest - squared)) >> W(31)
         if ranging:
-            hidden |= (countdown - W(1)) & ~countdown  # the eye's own robot
-            countdown -= W(1)
-            nearest = least_words(nearest, squared | (hidden & W(SIGN)))
-    eyes.robot_squared, eyes.robots_unseen = nearest, unseen
+            own = equal_words(view.owner, W(robots.name[other]))
+            nearest = choose_words(own, nearest, least_words(nearest, squared | (hidden & W(SIGN))))
+    view.robot_squared, view.company = nearest, W(robots.count) - unseen
 
 
-cdef inline void set_horizon(Eyes* eyes) noexcept nogil:
-    cdef floats robot = greatest(root(to_floats(eyes.robot_squared & W(~SIGN))) * F(1 / GRID) - F(RADIUS), F(0))
-    eyes.robot = choose(eyes.robot_squared | bits_of(eyes.reach - robot), F(NOTHING), robot)
-    eyes.horizon = choose(equal(eyes.kind, F(CAMERA)), eyes.reach, least(eyes.reach, least(eyes.robot, eyes.wall)))
+cdef inline void set_horizon(View* view, const Sensors* sensors) noexcept nogil:
+    cdef floats robot = greatest(root(to_floats(view.robot_squared & W(~SIGN))) * F(1 / GRID) - F(RADIUS), F(0))
+    view.robot = choose(view.robot_squared | bits_of(view.reach - robot), F(NOTHING), robot)
+    cdef floats horizon = least(view.reach, least(view.robot, view.wall))
+    horizon = choose(below_words(view.sensor, W(sensors.ranging)), horizon, view.reach) + F(view.world.blocks.widest)
+    view.horizon = choose_words(equal_words(view.target, W(ROW - 1)), W(0), squared_on_grid(horizon))
 
 
-cdef inline void find_blocks(Eyes* eyes, const Blocks* blocks, int first) noexcept nogil:
-    """A bit for each of 32 blocks whose surrounding circle may meet a ray. Few do."""
-    cdef words farthest = squared_on_grid(eyes.horizon + F(blocks.widest)), near = W(0)
-    cdef words offset, left, right, shadow, close
-    cdef int block, end = min(first + SHORT, blocks.count)
-    for block in range(first, end):
-        offset, shadow = pair_difference(W(blocks.point[block]), eyes.point), W(blocks.shadow[block])
-        left, right = pair_dot(offset, eyes.inside_left) + shadow, pair_dot(offset, eyes.inside_right) + shadow
-        close = least_words(least_words(left, right), pair_dot(offset, eyes.across) + shadow) - shadow - shadow
-        near = (near >> W(1)) | (close & ~(left | right | (farthest - pair_dot(offset, offset))) & W(SIGN))
-    eyes.near = near >> W(first + SHORT - end)
+cdef inline int list_pairs(uint32_t* pairs, View view, const Blocks* blocks) noexcept nogil:
+    """Each eye with each block whose surrounding circle may meet a ray. Few do."""
+    cdef words pair = view.label, offset, miss
+    cdef int block, count = 0
+    for block in range(blocks.count):
+        offset = pair_difference(W(blocks.point[block]), view.point)
+        miss = absolute(least_signed(inside_edges(&view, offset), absolute(pair_dot(offset, view.across))))
+        miss = choose_words(below_words(pair_dot(offset, offset), view.horizon), miss, W(~SIGN))
+        count += list_below(pairs + count, pair, miss, W(blocks.shadow[block]))
+        pair += W(1 << 24)
+    return count
 
 
 cdef inline Vector if_it_hits(Vector ray, Vector point, floats half, Vector otherwise) noexcept nogil:
@@ -99,103 +197,104 @@ cdef inline floats mirrored(floats x, floats by) noexcept nogil:
     return from_bits(bits_of(x) ^ (bits_of(by) & W(SIGN)))
 
 
-cdef inline void see_next_block(Eyes* eyes, const Blocks* blocks, int first) noexcept nogil:
-    """A block is as far as the first ray to hit it says: the axis, the left edge or the right. From inside, 0."""
-    cdef floats reach = choose(equal_words(eyes.near, W(0)), F(-1), eyes.reach)
-    cdef words block = W(first) + take_lowest(&eyes.near)
-    cdef Square square = square_around(blocks, block, eyes.place)
+cdef inline floats to_block(const Eyes* eyes, const Square* square) noexcept nogil:
+    """A block is as far as the first ray to hit it says: the axis, the left edge or the right. From inside, below 0."""
     cdef Vector point = vector(magnitude(square.point.x), magnitude(square.point.y))
     cdef Vector axis = turned_back(eyes.axis, square.facing)  # mirrored with the point into the first quadrant
     axis = vector(mirrored(axis.x, square.point.x), mirrored(axis.y, square.point.y))
     cdef Vector edge = vector(eyes.edge.x, mirrored(mirrored(eyes.edge.y, square.point.x), square.point.y))
     cdef Vector pace = if_it_hits(turned_back(axis, edge), point, square.half, vector(F(0), F(0)))
     pace = if_it_hits(axis, point, square.half, if_it_hits(turned(axis, edge), point, square.half, pace))
-    cdef floats distance = greatest(
-        (point.x - square.half) / (pace.x + F(1e-20)), (point.y - square.half) / (pace.y + F(1e-20))
-    )
-    cdef words unseen = bits_of(reach - distance) | bits_of(reach)
-    eyes.block = choose(unseen, eyes.block, least(eyes.block, distance))
-    eyes.teams = choose(unseen, eyes.teams, eyes.teams + pick(blocks.team, blocks.count, block))
+    return greatest((point.x - square.half) / (pace.x + F(1e-20)), (point.y - square.half) / (pace.y + F(1e-20)))
 
 
-cdef inline void see_blocks(Eyes* eyes, int count, const Blocks* blocks, int first) noexcept nogil:
-    """Vectors take turns from a queue, which keeps unpredictable branches out of the loop."""
-    cdef int[BATCH] queue
-    cdef int index, waiting = 0, taken = 0
-    for index in range(count):
-        find_blocks(eyes + index, blocks, first)
-        queue[waiting] = index
-        waiting += any_set(eyes[index].near)
-    while waiting:
-        taken, waiting = waiting, 0
-        for index in queue[:taken]:
-            see_next_block(eyes + index, blocks, first)
-            queue[waiting] = index
-            waiting += any_set(eyes[index].near)
+cdef inline int list_hits(Batch* batch, const World* world, int size, int first, int count) noexcept nogil:
+    cdef words used = lanes_before(world.end_pair, first), pair = load_words(batch.pairs + first) & used
+    cdef words eye = W(world.first_eye) + ((pair >> W(12)) & W(0xfff)), block = pair >> W(24)
+    cdef words team = to_words(pick(world.blocks.team, size, block))
+    cdef Eyes eyes = eyes_at(&world.robots, size, &batch.sensors, pair)
+    cdef Square square = square_around(&world.blocks, size, block, eyes.place)
+    cdef floats distance = to_block(&eyes, &square)
+    cdef words unseen = bits_of(eyes.reach - distance) | ~used
+    list_below(<uint32_t*>batch.distances + count, bits_of(greatest(distance, F(0))), W(~0), unseen)
+    return list_below(batch.hits + count, team << W(16) | eye, W(~0), unseen)
 
 
-cdef inline floats ray_to_wall(const Eyes* eyes, Vector ray, words* walls_hit) noexcept nogil:
-    """The distance to the wall that the ray hits, unless an earlier ray hit that wall."""
-    cdef floats to_x = choose(bits_of(ray.x), eyes.place.x, F(ARENA) - eyes.place.x) / (magnitude(ray.x) + F(1e-20))
-    cdef floats to_y = choose(bits_of(ray.y), eyes.place.y, F(ARENA) - eyes.place.y) / (magnitude(ray.y) + F(1e-20))
-    cdef floats distance = least(to_x, to_y)
-    cdef words side_wall = W(1) << (bits_of(ray.x) >> W(31)), end_wall = W(4) << (bits_of(ray.y) >> W(31))
-    cdef words wall = choose_words(below(to_x, to_y), side_wall, end_wall)  # each of the four has a bit
-    wall = choose_words(below(eyes.range, distance), W(0), wall & ~walls_hit[0])
-    walls_hit[0] |= wall
-    return choose(equal_words(wall, W(0)), F(NOTHING), distance)
+cdef inline void see_blocks(Batch* batch, int size) noexcept nogil:
+    cdef World* world
+    cdef float* nearest = batch.nearest
+    cdef uint32_t* needed = batch.needed
+    cdef int first, hit, eye, pairs = 0, hits = 0
+    for world in batch.worlds[:batch.count]:
+        world.first_pair = pairs
+        for first from world.first_eye <= first < world.end_eye by LANES:
+            pairs += list_pairs(batch.pairs + pairs, batch.views[first // LANES], &world.blocks)
+        world.end_pair = pairs
+    for world in batch.worlds[:batch.count]:
+        for first from world.first_pair <= first < world.end_pair by LANES:
+            hits += list_hits(batch, world, size, first, hits)
+    for hit in range(hits):
+        eye = batch.hits[hit] & 0xffff
+        nearest[eye], needed[eye] = min(nearest[eye], batch.distances[hit]), needed[eye] + (batch.hits[hit] >> 16)
 
 
-cdef inline floats see_walls(const Eyes* eyes) noexcept nogil:
-    cdef words walls_hit = W(0)
-    cdef floats nearest = ray_to_wall(eyes, eyes.axis, &walls_hit)
-    nearest = least(nearest, ray_to_wall(eyes, eyes.left, &walls_hit))
-    return greatest(least(nearest, ray_to_wall(eyes, eyes.right, &walls_hit)), F(0))
-
-
-cdef inline floats reading(const Eyes* eyes, int robots) noexcept nogil:
-    cdef floats kind = eyes.kind, robot = eyes.robot
-    cdef floats block = greatest(eyes.block, F(0))
-    cdef floats nearest = least(least(robot, block), eyes.wall), share = least(nearest / eyes.range, F(1))
-    cdef floats x = F(200) * share, team = to_floats(W(robots) - eyes.robots_unseen)
+cdef inline floats reading(const View* view, const Sensors* sensors, floats block, words needed) noexcept nogil:
+    cdef floats kind = pick(sensors.kind, SHORT, view.sensor), nearest = least(least(view.robot, block), view.wall)
+    cdef floats share = least(nearest / pick(sensors.range, SHORT, view.sensor), F(1))
+    cdef floats x = F(200) * share, team = to_floats(view.company), teams = to_floats(needed)
     cdef floats result = least((F(1) - share) * F(1 / 0.95), F(1))  # ultrasonic
     cdef floats colour = choose(equal(nearest, block), F(0.5), F(0)) + F(0.5) * share
-    result = choose(equal(kind, F(COLOUR)), choose(equal(nearest, robot), F(0), colour), result)
-    result = choose(equal(kind, F(CAMERA)), choose(below(eyes.teams, team), F(0), team / eyes.teams), result)
+    result = choose(equal(kind, F(COLOUR)), choose(equal(nearest, view.robot), F(0), colour), result)
+    result = choose(equal(kind, F(CAMERA)), choose(below(teams, team), F(0), team / teams), result)
     if lane_bits(equal(kind, F(INFRARED))):
         result = choose(equal(kind, F(INFRARED)), least(F(6.64 / 7.52) * x * root(x) * exp(F(-0.5) * x), F(1)), result)
     return choose(below(nearest, F(NOTHING)), result, F(0))
 
 
-cdef void sense(World* world, const Sensors* sensors) noexcept nogil:
-    cdef const Robots* robots = &world.robots
-    cdef int first, index, count, group, detector, total = sensors.sectors * robots.free
-    cdef int cameras = sensors.ranging * robots.free  # where their eyes begin
-    cdef Eyes[BATCH] eyes
-    cdef floats x, y
-    for first from 0 <= first < total by BATCH * LANES:
-        count = min((total - first + LANES - 1) // LANES, <int>BATCH)
-        for index in range(count):
-            open_eyes(eyes + index, robots, sensors, first + index * LANES)
-        for index in range(count):
-            eyes[index].wall = see_walls(eyes + index) if first + index * LANES < cameras else F(NOTHING)
-        for index in range(count):
-            if first + (index + 1) * LANES <= cameras or cameras == total:
-                see_robots(eyes + index, robots, True, False)
-            elif first + index * LANES >= cameras:
-                see_robots(eyes + index, robots, False, True)
-            else:
-                see_robots(eyes + index, robots, True, True)
-        for index in range(count):
-            set_horizon(eyes + index)
-        for group from 0 <= group < world.blocks.count by SHORT:
-            see_blocks(eyes, count, &world.blocks, group)
-        for index in range(count):
-            store(world.values + first + index * LANES, reading(eyes + index, robots.count))
-    for detector in range(sensors.sectors, sensors.count):
-        for first from 0 <= first < robots.free by LANES:
-            x = load(robots.x + first) + F(0.1425) * load(robots.cos + first)
-            y = load(robots.y + first) + F(0.1425) * load(robots.sin + first)
-            store(world.values + detector * robots.free + first, choose(
-                below(F(world.zone.left), x) & below(x, F(world.zone.right)) & below(y, F(world.zone.depth)), F(1), F(0)
-            ))
+cdef inline floats in_zone(const World* world, int first) noexcept nogil:
+    cdef floats x = load(world.robots.x + first) + F(0.1425) * load(world.robots.cos + first)
+    cdef floats y = load(world.robots.y + first) + F(0.1425) * load(world.robots.sin + first)
+    cdef words across = below(F(world.zone.left), x) & below(x, F(world.zone.right))
+    return choose(across & below(y, F(world.zone.depth)), F(1), F(0))
+
+
+cdef inline void sense(Batch* batch, int size) noexcept nogil:
+    cdef const Sensors* sensors = &batch.sensors
+    cdef World* world
+    cdef View* view
+    cdef float* values = batch.values
+    cdef int first, detector, lane, columns = 0, eyes = 0
+    for world in batch.worlds[:batch.count]:
+        world.calm &= world.first_column == columns
+        world.first_column = columns
+        for first from 0 <= first < world.robots.free by LANES:
+            find_changes(world, first)
+            for detector in range(sensors.sectors, sensors.count):
+                store(values + detector * ROW + columns + first, in_zone(world, first))
+        columns += world.robots.free
+    batch.columns = columns
+    for world in batch.worlds[:batch.count]:
+        world.first_eye, world.end_eye = eyes, eyes + list_eyes(batch.eyes + eyes, &world.robots, sensors)
+        eyes = (world.end_eye + LANES - 1) & -LANES
+    for world in batch.worlds[:batch.count]:
+        for first from world.first_eye <= first < world.end_eye by LANES:
+            open_eyes(batch, world, size, first)
+    for view in batch.views[: eyes // LANES]:
+        if view.ranging:
+            see_walls(view, sensors)
+    for view in batch.views[: eyes // LANES]:
+        if not view.counting:
+            see_robots(view, True, False)
+        elif not view.ranging:
+            see_robots(view, False, True)
+        else:
+            see_robots(view, True, True)
+    for view in batch.views[: eyes // LANES]:
+        set_horizon(view, sensors)
+    see_blocks(batch, size)
+    for first from 0 <= first < eyes by LANES:
+        view = batch.views + first // LANES
+        view.reading = reading(view, sensors, load(batch.nearest + first), load_words(batch.needed + first))
+    for view in batch.views[: eyes // LANES]:
+        for lane in range(LANES):
+            values[(<uint32_t*>&view.target)[lane]] = (<float*>&view.reading)[lane]

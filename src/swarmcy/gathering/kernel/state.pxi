@@ -3,6 +3,8 @@
 cdef enum:
     MOST = 128  # robots, and blocks
     SHORT = 32  # a table of this size is read by one shuffle, and a word has a bit for each entry
+    SIDE_BY_SIDE = 5  # lifetimes in a batch
+    ROW = SIDE_BY_SIDE * MOST + 16  # a column for each robot of a batch, and room for a vector that runs over
     NEVER = 1 << 24  # the departure of a block that still waits for robots
 
 cdef enum:  # kinds of sensor
@@ -17,6 +19,7 @@ cdef extern from *:
     const float ARENA "40.0f", RADIUS "0.15f"
     # The scans over all pairs hold points and directions as two 16-bit numbers: points on a grid of 1.25 mm.
     const float GRID "800.0f", UNIT "32767.0f"
+    const float STRIDE "0.101f"  # only a grip or a hard push moves a body farther in one step
     const uint32_t SIGN "0x80000000u"
 
 cdef struct Vector:
@@ -30,6 +33,8 @@ cdef struct Robots:
     CacheLine aligned
     float[MOST] x, y, cos, sin
     uint32_t[MOST] point
+    uint32_t[MOST] still  # the sign bit, if it neither moved nor turned in the last step
+    float[MOST] to_body, to_wall  # the least distance from its eyes to any change in that step
     float[MOST] next_x, next_y, speed  # after driving, before being pushed
     uint32_t[MOST] block  # the one it holds
     float[MOST] hold_x, hold_y  # from that block's centre
@@ -39,7 +44,7 @@ cdef struct Robots:
 cdef struct Blocks:
     CacheLine aligned
     float[MOST] x, y, cos, sin, half, team
-    uint32_t[MOST] point
+    uint32_t[MOST] point, still
     uint32_t[MOST] shadow  # the radius of a circle around the block, in the units of `pair_dot`
     uint32_t[MOST] touch  # the squared distance on the grid within which a robot may touch it
     float[MOST] start_x, start_y, stride_x, stride_y
@@ -52,13 +57,17 @@ cdef struct World:
     Robots robots
     Blocks blocks
     Zone zone
-    float* values  # a row for each sensor and each unit of the network, a column for each free robot
     int step, steps, next_arrival, last_chance
-    bint turning
+    int first_column, first_eye, end_eye, first_pair, end_pair  # its share of the batch
+    bint calm  # no robot has jumped or changed its column, so earlier readings may still hold
 
 
 cdef inline floats load(const float* source) noexcept nogil:
     return (<const floats*>source)[0]
+
+
+cdef inline words load_words(const uint32_t* source) noexcept nogil:
+    return (<const words*>source)[0]
 
 
 cdef inline void store(void* target, floats value) noexcept nogil:
@@ -66,9 +75,8 @@ cdef inline void store(void* target, floats value) noexcept nogil:
 
 
 cdef inline floats pick(const float* table, int size, words index) noexcept nogil:
-    if size <= SHORT:
-        return from_bits(lookup(<const uint32_t*>table, SHORT, index))
-    return from_bits(lookup(<const uint32_t*>table, MOST, index))
+    """`size` is SHORT or MOST. It is handed down from `advance` so that it is known when compiling."""
+    return from_bits(lookup(<const uint32_t*>table, size, index))
 
 
 cdef inline floats magnitude(floats x) noexcept nogil:
@@ -123,10 +131,9 @@ cdef struct Square:
     floats half
 
 
-cdef inline Square square_around(const Blocks* blocks, words index, Vector point) noexcept nogil:
+cdef inline Square square_around(const Blocks* blocks, int size, words index, Vector point) noexcept nogil:
     cdef Square square
-    cdef int count = blocks.count
-    square.facing = vector(pick(blocks.cos, count, index), pick(blocks.sin, count, index))
-    point = vector(point.x - pick(blocks.x, count, index), point.y - pick(blocks.y, count, index))
-    square.point, square.half = turned_back(point, square.facing), pick(blocks.half, count, index)
+    square.facing = vector(pick(blocks.cos, size, index), pick(blocks.sin, size, index))
+    point = vector(point.x - pick(blocks.x, size, index), point.y - pick(blocks.y, size, index))
+    square.point, square.half = turned_back(point, square.facing), pick(blocks.half, size, index)
     return square
