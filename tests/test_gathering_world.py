@@ -152,14 +152,25 @@ def test_a_gentle_touch_neither_grips_nor_moves_a_block():
 @pytest.mark.parametrize("environment", ["simple", "difficult"])
 def test_stopping_early_and_running_side_by_side_change_no_score(environment):
     settings = GatheringSettings(environment=environment, steps=4000)
-    layouts, breeder = unseen_layouts(settings, 3), Breeder(settings, Innovations(), Random(0))
+    layouts, breeder = unseen_layouts(settings, 7), Breeder(settings, Innovations(), Random(0))
     for genome in [*map(published_genome, "AD"), *(breeder.first_genome() for _ in range(12))]:
         together = start_lifetimes(build_controller(genome), layouts, settings)
-        assert together.settle() < 3 * settings.steps * settings.robots
+        assert together.settle() < len(layouts) * settings.steps * settings.robots
         for layout, arrivals in zip(layouts, together.arrivals(), strict=True):
             alone = start_lifetimes(build_controller(genome), [layout], settings)
             alone.step(settings.steps)
             assert alone.arrivals() == [arrivals]
+
+
+@pytest.mark.parametrize("settings", [DEFAULTS, CROWDED])
+def test_keeping_the_readings_where_nothing_has_changed_alters_no_bit(settings):
+    breeder, layouts = Breeder(settings, Innovations(), Random(0)), unseen_layouts(settings, 1)
+    for genome in [*map(tangled_genome, range(10)), *(breeder.first_genome() for _ in range(30))]:
+        keeping, rereading = (start_lifetimes(build_controller(genome), layouts, settings) for _ in range(2))
+        keeping.step(3000)
+        for _ in range(3000):
+            rereading.step()
+        assert keeping.robots() == rereading.robots()
 
 
 @pytest.mark.parametrize("instruction_set", instruction_sets()[1:])

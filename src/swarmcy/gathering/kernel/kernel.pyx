@@ -164,7 +164,6 @@ cdef class Lifetimes:
                 if batch.count == 0:
                     break
                 advance(batch, self.bodies, &self.network)
-        self.worlds.calm = False  # other lifetimes may have taken over its columns
         return robot_steps
 
     def arrivals(self):
@@ -177,8 +176,8 @@ cdef class Lifetimes:
         return result
 
     def step(self, int count=1):
-        """Advance the first lifetime, with no shortcut."""
-        self.batch.worlds[0], self.batch.count = self.worlds, 1
+        """Advance the first lifetime, even once its score is certain. In the first step every sensor is read anew."""
+        self.single_out()
         for _ in range(count):
             advance(self.batch, self.bodies, &self.network)
 
@@ -198,12 +197,15 @@ cdef class Lifetimes:
     def readings(self):
         """What each sensor of each robot reads in the first lifetime; 0 for a robot that holds a block."""
         cdef int k, sensor, sensors = self.batch.sensors.count, free = self.worlds[0].robots.free
-        self.batch.worlds[0], self.batch.count = self.worlds, 1
+        self.single_out()
         sense(self.batch, MOST)
         return self._by_name([
             [self.batch.values[sensor * ROW + k] if k < free else 0.0 for sensor in range(sensors)]
             for k in range(self.worlds[0].robots.count)
         ])
+
+    cdef void single_out(self) noexcept:
+        self.batch.worlds[0], self.batch.count, self.worlds[0].calm = self.worlds, 1, False
 
     cdef _by_name(self, rows):
         return [row for _, row in sorted([(self.worlds[0].robots.name[k], row) for k, row in enumerate(rows)])]

@@ -4,6 +4,9 @@ cdef extern from *:
     const float NOTHING "1e9f"  # the distance to what is not seen
     const float INFRARED_REACH "0.2f"  # of its range; beyond it the reading is below 1e-6
 
+cdef enum:
+    SPARE = ROW - 1  # where the reading of an idle lane goes
+
 cdef struct Sensors:
     CacheLine aligned
     float[SHORT] kind, range, reach
@@ -41,21 +44,22 @@ cdef struct Batch:
     float* nearest  # for each listed eye: the distance to the nearest block
     uint32_t* needed  # and the robots that the blocks in sight need
     uint32_t* pairs  # where a ray may hit: block << 24 | the eye's place in its lifetime's list << 12 | the eye
-    float* distances  # for each pair that does hit
-    uint32_t* hits  # the block's team << 16 | the eye's place in the list
+    float* distances  # for each pair
+    uint32_t* hits  # the team of the block if it is seen << 16 | the eye's place in the list
 
 
 cdef inline floats nearest_change(
     const Robots* robots, int first, words own, const uint32_t* points, const uint32_t* still, int count
 ) noexcept nogil:
-    """How far it is to the nearest body, other than one that is still while the robot is too."""
+    """How far it is to the nearest body, other than the one named `own` and those that are as still as the robot."""
     cdef words point = load_words(robots.point + first), resting = load_words(robots.still + first)
-    cdef words nearest = W(~SIGN), offset, squared
+    cdef words nearest = W(~SIGN), offset, squared, itself
     cdef int other
     for other in range(count):
         offset = pair_difference(W(points[other]), point)
         squared = pair_dot(offset, offset) | (W(still[other]) & resting)
-        nearest = choose_words(equal_words(own, W(robots.name[other])), nearest, least_words(nearest, squared))
+        itself = equal_words(own, W(robots.name[other]))
+        nearest = least_words(nearest, choose_words(itself, W(SIGN), squared))
     return root(to_floats(nearest)) * F(1 / GRID)
 
 
@@ -111,7 +115,7 @@ cdef inline void open_eyes(Batch* batch, const World* world, int size, int first
     view.reach, view.sensor, view.wall = eyes.reach, eyes.sensor, F(NOTHING)
     view.owner = lookup(world.robots.name, size, eyes.robot)
     view.label = (W(first - world.first_eye) + lane_numbers()) << W(12) | eye
-    view.target = choose_words(used, target, W(ROW - 1))  # a spare column
+    view.target = choose_words(used, target, W(SPARE))
     view.point = packed(eyes.place.x, eyes.place.y, GRID)
     view.ahead, view.across = packed(eyes.axis.x, eyes.axis.y, UNIT), packed(-eyes.axis.y, eyes.axis.x, UNIT)
     view.inside_left, view.inside_right = packed(left.y, -left.x, UNIT), packed(-right.y, right.x, UNIT)
@@ -150,7 +154,7 @@ cdef inline void see_robots(View* view, bint ranging, bint counting) noexcept no
     """A robot is seen if its disc reaches inside both edges and ahead of the sensor. Cameras count; the rest range."""
     cdef const Robots* robots = &view.world.robots
     cdef words rim = W(<uint32_t>((RADIUS * GRID + 2) * UNIT)), farthest = squared_on_grid(view.reach + F(RADIUS))
-    cdef words nearest = W(SIGN), unseen = W(0), offset, squared, hidden, own
+    cdef words nearest = W(SIGN), unseen = W(0), offset, squared, hidden, itself
     cdef int other
     for other in range(robots.count):  # any test that fails sets the sign bit of `hidden`
         offset = pair_difference(W(robots.point[other]), view.point)
@@ -159,8 +163,8 @@ cdef inline void see_robots(View* view, bint ranging, bint counting) noexcept no
         if counting:  # the eye's own robot always counts, as `rim` allows for the grid's rounding
             unseen += (hidden | (farthest - squared)) >> W(31)
         if ranging:
-            own = equal_words(view.owner, W(robots.name[other]))
-            nearest = choose_words(own, nearest, least_words(nearest, squared | (hidden & W(SIGN))))
+            itself = equal_words(view.owner, W(robots.name[other]))
+            nearest = least_words(nearest, choose_words(itself, W(SIGN), squared | (hidden & W(SIGN))))
     view.robot_squared, view.company = nearest, W(robots.count) - unseen
 
 
@@ -169,11 +173,12 @@ cdef inline void set_horizon(View* view, const Sensors* sensors) noexcept nogil:
     view.robot = choose(view.robot_squared | bits_of(view.reach - robot), F(NOTHING), robot)
     cdef floats horizon = least(view.reach, least(view.robot, view.wall))
     horizon = choose(below_words(view.sensor, W(sensors.ranging)), horizon, view.reach) + F(view.world.blocks.widest)
-    view.horizon = choose_words(equal_words(view.target, W(ROW - 1)), W(0), squared_on_grid(horizon))
+    view.horizon = choose_words(equal_words(view.target, W(SPARE)), W(0), squared_on_grid(horizon))
 
 
-cdef inline int list_pairs(uint32_t* pairs, View view, const Blocks* blocks) noexcept nogil:
+cdef inline int list_pairs(uint32_t* pairs, View view) noexcept nogil:
     """Each eye with each block whose surrounding circle may meet a ray. Few do."""
+    cdef const Blocks* blocks = &view.world.blocks
     cdef words pair = view.label, offset, miss
     cdef int block, count = 0
     for block in range(blocks.count):
@@ -208,34 +213,35 @@ cdef inline floats to_block(const Eyes* eyes, const Square* square) noexcept nog
     return greatest((point.x - square.half) / (pace.x + F(1e-20)), (point.y - square.half) / (pace.y + F(1e-20)))
 
 
-cdef inline int list_hits(Batch* batch, const World* world, int size, int first, int count) noexcept nogil:
-    cdef words used = lanes_before(world.end_pair, first), pair = load_words(batch.pairs + first) & used
-    cdef words eye = W(world.first_eye) + ((pair >> W(12)) & W(0xfff)), block = pair >> W(24)
+cdef inline void cast_rays(Batch* batch, const World* world, int size, int first) noexcept nogil:
+    cdef words pair = load_words(batch.pairs + first) & lanes_before(world.end_pair, first), block = pair >> W(24)
+    cdef words eye = W(world.first_eye) + ((pair >> W(12)) & W(0xfff))
     cdef words team = to_words(pick(world.blocks.team, size, block))
     cdef Eyes eyes = eyes_at(&world.robots, size, &batch.sensors, pair)
     cdef Square square = square_around(&world.blocks, size, block, eyes.place)
     cdef floats distance = to_block(&eyes, &square)
-    cdef words unseen = bits_of(eyes.reach - distance) | ~used
-    list_below(<uint32_t*>batch.distances + count, bits_of(greatest(distance, F(0))), W(~0), unseen)
-    return list_below(batch.hits + count, team << W(16) | eye, W(~0), unseen)
+    cdef words unseen = bits_of(eyes.reach - distance)
+    store(batch.distances + first, choose(unseen, F(NOTHING), greatest(distance, F(0))))
+    store(batch.hits + first, from_bits(choose_words(unseen, eye, team << W(16) | eye)))
 
 
 cdef inline void see_blocks(Batch* batch, int size) noexcept nogil:
+    """Pairs are listed first, so that the long arithmetic of rays is done on full vectors."""
     cdef World* world
     cdef float* nearest = batch.nearest
     cdef uint32_t* needed = batch.needed
-    cdef int first, hit, eye, pairs = 0, hits = 0
+    cdef int first, pair, eye, pairs = 0
     for world in batch.worlds[:batch.count]:
         world.first_pair = pairs
         for first from world.first_eye <= first < world.end_eye by LANES:
-            pairs += list_pairs(batch.pairs + pairs, batch.views[first // LANES], &world.blocks)
+            pairs += list_pairs(batch.pairs + pairs, batch.views[first // LANES])
         world.end_pair = pairs
     for world in batch.worlds[:batch.count]:
         for first from world.first_pair <= first < world.end_pair by LANES:
-            hits += list_hits(batch, world, size, first, hits)
-    for hit in range(hits):
-        eye = batch.hits[hit] & 0xffff
-        nearest[eye], needed[eye] = min(nearest[eye], batch.distances[hit]), needed[eye] + (batch.hits[hit] >> 16)
+            cast_rays(batch, world, size, first)
+    for pair in range(pairs):
+        eye = batch.hits[pair] & 0xffff
+        nearest[eye], needed[eye] = min(nearest[eye], batch.distances[pair]), needed[eye] + (batch.hits[pair] >> 16)
 
 
 cdef inline floats reading(const View* view, const Sensors* sensors, floats block, words needed) noexcept nogil:

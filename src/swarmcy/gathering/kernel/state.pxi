@@ -19,7 +19,7 @@ cdef extern from *:
     const float ARENA "40.0f", RADIUS "0.15f"
     # The scans over all pairs hold points and directions as two 16-bit numbers: points on a grid of 1.25 mm.
     const float GRID "800.0f", UNIT "32767.0f"
-    const float STRIDE "0.101f"  # only a grip or a hard push moves a body farther in one step
+    const float STRIDE "0.101f"  # in one step, only a grip or a hard push moves a body farther
     const uint32_t SIGN "0x80000000u"
 
 cdef struct Vector:
@@ -34,7 +34,7 @@ cdef struct Robots:
     float[MOST] x, y, cos, sin
     uint32_t[MOST] point
     uint32_t[MOST] still  # the sign bit, if it neither moved nor turned in the last step
-    float[MOST] to_body, to_wall  # the least distance from its eyes to any change in that step
+    float[MOST] to_body, to_wall  # no change in that step was nearer to any of its eyes
     float[MOST] next_x, next_y, speed  # after driving, before being pushed
     uint32_t[MOST] block  # the one it holds
     float[MOST] hold_x, hold_y  # from that block's centre
