@@ -39,6 +39,7 @@ PRIMITIVE floats to_floats(words a) { return __builtin_convertvector((signed_wor
 PRIMITIVE words to_words(floats a) { return (words)__builtin_convertvector(a, signed_words); }
 PRIMITIVE words bits_of(floats a) { return (words)a; }
 PRIMITIVE floats from_bits(words a) { return (floats)a; }
+PRIMITIVE void prefetch(const void* address) { __builtin_prefetch(address); }
 
 // A mask holds all ones in the lanes where it is true.
 template <class V> PRIMITIVE words below(V a, V b) { return (words)(a < b); }
@@ -58,8 +59,7 @@ template <class V> PRIMITIVE V greatest(V a, V b) { return a > b ? a : b; }
 PRIMITIVE floats least(floats a, floats b) { return X86(min_ps)(a, b); }
 PRIMITIVE floats greatest(floats a, floats b) { return X86(max_ps)(a, b); }
 #endif
-PRIMITIVE void prefetch(const void* address) { __builtin_prefetch(address); }
-PRIMITIVE int first_bit(uint64_t bits) { return __builtin_ctzll(bits); }
+PRIMITIVE words lanes_before(int end, int first) { return below(W(first) + lane_numbers(), W(end)); }
 
 PRIMITIVE uint32_t lane_bits(words mask) {
 #if LANES == 16
@@ -71,30 +71,36 @@ PRIMITIVE uint32_t lane_bits(words mask) {
 #endif
 }
 
-// Write the chosen lanes side by side, with anything in the rest of a vector's length, and return their number.
-PRIMITIVE int compress(uint32_t* to, uint32_t chosen, words values) {
+// Words read as signed.
+PRIMITIVE words below_signed(words a, words b) { return below((signed_words)a, (signed_words)b); }
+PRIMITIVE words least_signed(words a, words b) { return (words)least((signed_words)a, (signed_words)b); }
+PRIMITIVE words absolute(words a) { signed_words s = (signed_words)a; return (words)(s < 0 ? -s : s); }
+PRIMITIVE floats magnitude(floats a) { return (floats)((words)a & 0x7fffffff); }
+
+// Lists the `values` where a < b as signed words, and returns how many. It writes a whole vector.
+PRIMITIVE int list_below(uint32_t* list, words values, words a, words b) {
 #if LANES == 16
-    *(words*)to = (words)_mm512_maskz_compress_epi32(chosen, (__m512i)values);
+    __mmask16 bits = _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
+    *(words*)list = (words)_mm512_mask_compress_epi32((__m512i)values, bits, (__m512i)values);
 #else
-    struct Orders { uint32_t of[1 << LANES][LANES]; };
+    struct Orders { alignas(32) uint32_t of[1 << LANES][LANES]; };
     static constexpr Orders orders = [] {
         Orders r{};
         for (int set = 0; set < 1 << LANES; set++) { int n = 0; EACH_LANE if (set >> lane & 1) r.of[set][n++] = lane; }
         return r;
     }();
-    words order = *(const words*)orders.of[chosen];
+    uint32_t bits = lane_bits(below_signed(a, b));
+    words order = *(const words*)orders.of[bits];
 #ifdef __clang__
-    words listed; EACH_LANE listed[lane] = values[order[lane]]; *(words*)to = listed;
+    words listed; EACH_LANE listed[lane] = values[order[lane]]; *(words*)list = listed;
 #else
-    *(words*)to = __builtin_shuffle(values, order);
+    *(words*)list = __builtin_shuffle(values, order);
 #endif
 #endif
-    return __builtin_popcount(chosen);
+    return __builtin_popcount(bits);
 }
+PRIMITIVE int list_where(uint32_t* list, words values, words mask) { return list_below(list, values, mask, W(0)); }
 
-PRIMITIVE uint32_t first_lanes(int count) { return (1u << least(count, LANES)) - 1; }
-PRIMITIVE floats magnitude(floats a) { return (floats)((words)a & 0x7fffffff); }
-// The greatest lane, which must not be negative.
 PRIMITIVE float highest(floats a) {
 #if LANES == 16
     return _mm512_reduce_max_ps(a);
@@ -125,7 +131,8 @@ PRIMITIVE words pair_dot(words a, words b) {
 #endif
 }
 
-// table[index % size] in every lane, for a power of two, or 0 for no wrapping. Short tables are read by shuffles, which need `size` to be known when compiling.
+// table[index % size] in every lane; `size` is a power of two, or 0 for no limit. Short tables are read by shuffles,
+// which need `size` to be known when compiling.
 PRIMITIVE words lookup(const uint32_t* table, int size, words index) {
     [[maybe_unused]] const words* t = (const words*)table;
 #if LANES == 16
@@ -152,36 +159,3 @@ PRIMITIVE words first_words(word_pairs a) { return (words)(a.even >> 32 | (a.odd
 PRIMITIVE words second_words(word_pairs a) { return (words)((a.even & 0xffffffff) | a.odd << 32); }
 PRIMITIVE word_pairs least(word_pairs a, word_pairs b) { return {least(a.even, b.even), least(a.odd, b.odd)}; }
 PRIMITIVE word_pairs greatest(word_pairs a, word_pairs b) { return {greatest(a.even, b.even), greatest(a.odd, b.odd)}; }
-
-#ifdef X86  // the same values as the templates, which GCC turns into a comparison and a blend
-PRIMITIVE floats least(floats a, floats b) { return X86(min_ps)(a, b); }
-PRIMITIVE floats greatest(floats a, floats b) { return X86(max_ps)(a, b); }
-#endif
-
-// Words read as signed.
-PRIMITIVE words below_signed(words a, words b) { return below((signed_words)a, (signed_words)b); }
-PRIMITIVE words least_signed(words a, words b) { return (words)least((signed_words)a, (signed_words)b); }
-PRIMITIVE words absolute(words a) { signed_words s = (signed_words)a; return (words)(s < 0 ? -s : s); }
-
-// Lists the `values` where a < b as signed words, and returns how many. It writes a whole vector.
-PRIMITIVE int list_below(uint32_t* list, words values, words a, words b) {
-#if LANES == 16
-    __mmask16 bits = _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
-    *(words*)list = (words)_mm512_mask_compress_epi32((__m512i)values, bits, (__m512i)values);
-#else
-    struct Orders { alignas(32) uint32_t of[1 << LANES][LANES]; };
-    static constexpr Orders orders = [] {
-        Orders r{};
-        for (int set = 0; set < 1 << LANES; set++) { int n = 0; EACH_LANE if (set >> lane & 1) r.of[set][n++] = lane; }
-        return r;
-    }();
-    uint32_t bits = lane_bits(below_signed(a, b));
-    words order = *(const words*)orders.of[bits];
-#ifdef __clang__
-    words listed; EACH_LANE listed[lane] = values[order[lane]]; *(words*)list = listed;
-#else
-    *(words*)list = __builtin_shuffle(values, order);
-#endif
-#endif
-    return __builtin_popcount(bits);
-}

@@ -1,6 +1,6 @@
 """lanes.h for Cython, which takes each vector for a number and so lets C++ apply the operators lane by lane."""
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint32_t
 
 cdef extern from "lanes.h" nogil:
     enum: LANES
@@ -15,29 +15,33 @@ cdef extern from "lanes.h" nogil:
     words to_words(floats)  # rounds towards zero
     words bits_of(floats)
     floats from_bits(words)
+    void prefetch(const void*)
 
     words below(floats, floats)
     words equal(floats, floats)
     floats choose(words mask, floats yes, floats no)  # reads only the mask's top bit
     floats least(floats, floats)
     floats greatest(floats, floats)
+    floats magnitude(floats)
     floats root(floats)
+    float highest(floats)
 
     words below_words "below"(words, words)
     words equal_words "equal"(words, words)
     words choose_words "choose"(words mask, words yes, words no)
-    words flag(words mask, words a)
     words least_words "least"(words, words)
     words greatest_words "greatest"(words, words)
-    uint32_t lane_bits(words mask)
-    int compress(uint32_t* to, uint32_t chosen, words values)
-    uint32_t first_lanes(int count)
-    floats magnitude(floats)
-    float highest(floats)
-    void prefetch(const void*)
-    int first_bit(uint64_t)
+    words below_signed(words, words)
+    words least_signed(words, words)
+    words absolute(words)
+    words flag(words mask, words)
     words pair_difference(words, words)
     words pair_dot(words, words)
+
+    words lanes_before(int end, int first)  # of the vector that starts at `first`
+    uint32_t lane_bits(words mask)
+    int list_below(uint32_t* list, words values, words a, words b)
+    int list_where(uint32_t* list, words values, words mask)
     words lookup(const uint32_t* table, int size, words index)
 
     word_pairs join(words first, words second)
@@ -45,8 +49,3 @@ cdef extern from "lanes.h" nogil:
     words second_words(word_pairs)
     word_pairs least_pairs "least"(word_pairs, word_pairs)
     word_pairs greatest_pairs "greatest"(word_pairs, word_pairs)
-
-    words below_signed(words, words)
-    words least_signed(words, words)
-    words absolute(words)
-    int list_below(uint32_t* list, words values, words a, words b)

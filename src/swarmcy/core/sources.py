@@ -5,9 +5,11 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent.parent
 
-# Neither contraction nor fast-math: every instruction set must round alike.
-FLAGS = ["-std=c++17", "-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-fno-wrapv"]
-FLAGS.append("-fno-builtin")  # or GCC turns a loop over a few vectors into a memcpy of smaller pieces
+FLAGS = [
+    *("-std=c++17", "-O3", "-g0", "-fno-math-errno", "-fno-strict-aliasing", "-fno-wrapv"),
+    "-ffp-contract=off",  # and no fast-math: every instruction set must round alike
+    "-fno-builtin",  # or GCC turns a loop over a few vectors into a copy in smaller pieces, which stalls
+]
 X86_FLAGS = {"avx512": ["-march=x86-64-v4"], "avx2": ["-march=x86-64-v3"], "portable": ["-march=x86-64-v2"]}
 
 

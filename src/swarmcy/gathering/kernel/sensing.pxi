@@ -85,7 +85,7 @@ cdef inline int list_eyes(uint32_t* eyes, const Robots* robots, const Sensors* s
         for first from 0 <= first < free by LANES:
             near = bits_of(load(robots.to_body + first) - F(sensors.reach[sensor]))
             near |= bits_of(load(robots.to_wall + first) - F(sensors.range[sensor]))
-            count += list_below(eyes + count, W(sensor << 7 | first) + lane_numbers(), near, W(0))
+            count += list_where(eyes + count, W(sensor << 7 | first) + lane_numbers(), near)
     return count
 
 

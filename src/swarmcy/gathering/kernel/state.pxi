@@ -87,11 +87,6 @@ cdef inline floats clamp(floats x, floats low, floats high) noexcept nogil:
     return least(greatest(x, low), high)
 
 
-cdef inline words lanes_before(int end, int first) noexcept nogil:
-    """Which lanes of the vector that starts at `first` come before `end`."""
-    return below_words(W(first) + lane_numbers(), W(end))
-
-
 cdef inline bint any_set(words bits) noexcept nogil:
     return lane_bits(bits | (W(0) - bits)) != 0
 

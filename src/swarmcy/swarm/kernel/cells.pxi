@@ -91,8 +91,8 @@ cdef inline int list_between(Boxes home, Boxes others, int block, int count, flo
     others.half_width += home.half_width
     others.half_height += home.half_height
     cdef floats gap = squared_gap_to(others, home.x, home.y)
-    cdef uint32_t lanes = lane_bits(bits_of(gap - F(far)) & ~bits_of(gap - F(near)))
-    return compress(found, lanes & first_lanes(count - block * LANES), agents_of(block))
+    cdef words between = bits_of(gap - F(far)) & ~bits_of(gap - F(near))
+    return list_where(found, agents_of(block), between & lanes_before(count, block * LANES))
 
 
 cdef inline int list_districts(State* s, Boxes home, float far) noexcept nogil:
@@ -117,7 +117,7 @@ cdef void cell_collisions(State* s) noexcept nogil:
     cdef const words* f
     cdef words* own
     cdef floats gap
-    cdef uint32_t undecided, lanes
+    cdef words undecided, pair, blocked
     cdef int cell, k, agent, districts = 0, count = 0
     for cell in range(s.blocks):
         own = s.cells + cell * FIELDS
@@ -126,14 +126,14 @@ cdef void cell_collisions(State* s) noexcept nogil:
         if cell % LANES == 0:
             districts = list_districts(s, box_of(s.district_boxes, cell // LANES), reach)
         own = s.cells + cell * FIELDS
-        undecided = lane_bits(~gather(s.stopped, own[AGENT]))
+        undecided = ~gather(s.stopped, own[AGENT])
         for k in range(list_cells(s, box_of(s.cell_boxes, cell), districts, 0, reach)):
             gap = squared_gap_to(box_of(s.cell_boxes, s.near_cells[k]), own[X], own[Y])
-            lanes = undecided & lane_bits(bits_of(gap - F(reach)))
-            count += compress(s.pairs + count, lanes, W(s.near_cells[k] << 16) | own[AGENT])
+            pair = W(s.near_cells[k] << 16) | own[AGENT]
+            count += list_where(s.pairs + count, pair, undecided & bits_of(gap - F(reach)))
         if count > PAIR_BATCH or cell == s.blocks - 1:
             for k in range(count):
                 f, agent = s.cells + (s.pairs[k] >> 16) * FIELDS, s.pairs[k] & 0xffff
-                lanes = lane_bits(in_the_way(s, agent, f[AGENT], f[X], f[Y], f[NEXT_X], f[NEXT_Y]))
-                each(s.stopped)[agent] |= -lanes
+                blocked = in_the_way(s, agent, f[AGENT], f[X], f[Y], f[NEXT_X], f[NEXT_Y])
+                each(s.stopped)[agent] |= -lane_bits(blocked)
             count = 0

@@ -71,7 +71,7 @@ cdef inline void measure_groups(State* s, View view, size_t block) noexcept nogi
     cdef words* keys = s.group_keys
     cdef words nearest, closest = W(0xffffffffu), distance_bits = W(-s.table)
     cdef Lookout me = s.lookouts[block]
-    cdef size_t i, line, count = s.groups
+    cdef int i, line, count = s.groups
     for i in range(LANES // 4):
         nearest = nearest_member(view, me, places + 4 * i, agents + 4 * i, agents_of(block), True, &closest)
         keys[i] = (nearest & distance_bits) | W(groups[i])
@@ -191,7 +191,7 @@ cdef void scan_collisions(State* s) noexcept nogil:
     s.crowded[last] &= ~padding
     for b in range(last + 1):
         proposed[b] = pack(s.next_x[b], s.next_y[b])
-        count += compress(undecided + count, lane_bits(s.crowded[b] & ~s.stopped[b]), agents_of(b))
+        count += list_where(undecided + count, agents_of(b), s.crowded[b] & ~s.stopped[b])
     for i in range(count):
         agent = undecided[i]
         place, itself = W(each(proposed)[agent]), <const words*>&ONE_LANE[SCAN_LIMIT - agent]

@@ -86,8 +86,8 @@ cdef inline void consider(const State* s, Search* q, View view, const uint32_t* 
     rank(s.kappa, q, distances, agents, count)
 
 
-cdef inline int list_agents(const State* s, int cell, uint32_t lanes, uint32_t* found) noexcept nogil:
-    return compress(found, lanes & first_lanes(s.agents - cell * LANES), agents_of(cell * FIELDS))
+cdef inline int list_agents(const State* s, int cell, words wanted, uint32_t* found) noexcept nogil:
+    return list_where(found, agents_of(cell * FIELDS), wanted & real_agents(s, cell))
 
 
 cdef inline void search_as(State* s, Search* q, View view, int cell) noexcept nogil:
@@ -95,10 +95,10 @@ cdef inline void search_as(State* s, Search* q, View view, int cell) noexcept no
     cdef Boxes home = box_of(s.cell_boxes, cell)
     cdef float near = 0, far = 2 * highest(home.half_width * home.half_height)
     cdef const words* fields
-    cdef uint32_t lanes
+    cdef words wanted
     cdef int k, other, cells, districts, count = 0
     for other in range(max(cell - 1, 0), min(cell + 2, s.blocks)):  # these give the first limits
-        count += list_agents(s, other, 0xffff, candidates + count)
+        count += list_agents(s, other, W(0xffffffffu), candidates + count)
     consider(s, q, view, candidates, count, True)
     while near < min(q.widest_limit, 1e19):
         far, count = min(far, q.widest_limit), 0
@@ -111,8 +111,8 @@ cdef inline void search_as(State* s, Search* q, View view, int cell) noexcept no
         for k in range(cells):
             other = s.near_cells[k]
             fields = s.cells + other * FIELDS
-            lanes = lane_bits(bits_of(squared_gap_to(home, fields[X], fields[Y]) - F(q.widest_limit)))
-            count += list_agents(s, other, lanes * (<unsigned>(other - cell + 1) > 2), candidates + count)
+            wanted = bits_of(squared_gap_to(home, fields[X], fields[Y]) - F(q.widest_limit))
+            count += list_agents(s, other, wanted, candidates + count) * (<unsigned>(other - cell + 1) > 2)
             if count >= BATCH or k == cells - 1:
                 consider(s, q, view, candidates, count, False)
                 count = 0

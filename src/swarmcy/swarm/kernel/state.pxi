@@ -87,7 +87,7 @@ cdef inline words agents_of(int block) noexcept nogil:
 
 
 cdef inline words real_agents(const State* s, int block) noexcept nogil:
-    return below_words(agents_of(block), W(s.agents))
+    return lanes_before(s.agents, block * LANES)
 
 
 cdef inline uint32_t* each(const void* vectors) noexcept nogil:
