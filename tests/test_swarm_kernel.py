@@ -92,6 +92,21 @@ def test_a_dense_cluster_across_a_corner_and_its_strays_agree_with_the_twin(fov)
         assert_step_agrees(swarm)
 
 
+@pytest.mark.parametrize("fov", [0.5, np.pi, 2 * np.pi])
+def test_thousands_in_clusters_far_apart_sense_the_nearest_in_view_and_never_overlap(fov):
+    swarm, random = Swarm(agents=4900, fov=fov, box=400), np.random.default_rng(1)
+    lattice = np.indices((35, 35)).reshape(2, -1).T * 0.3 + random.uniform(0, 0.09, (4, 1225, 2))
+    swarm.positions = (lattice + [[[-5, -5]], [[60, 20]], [[200, 205]], [[330, 100]]]).reshape(-1, 2)
+    positions, sample = swarm.advance(7).positions, random.choice(4900, 500, replace=False)
+    apart = twin.offsets(positions[sample], positions, 400)
+    in_view = (twin.bearings(apart, swarm.headings[sample]) <= fov / 2) & (apart != 0)
+    expected = np.sort(np.where(in_view, np.abs(apart), np.inf))[:, :6]
+    neighbours = swarm.neighbours[sample]
+    sensed = np.where(neighbours < 0, np.inf, np.take_along_axis(np.abs(apart), neighbours, 1))
+    np.testing.assert_allclose(sensed, expected, rtol=1e-6)
+    assert not KDTree(positions, boxsize=400).query_pairs(0.2)
+
+
 @pytest.mark.parametrize("agents", [5, 600])
 def test_ties_go_to_the_lower_index_and_coincident_agents_are_neighbours(agents):
     swarm = Swarm(agents=agents, kappa=3, box=16, fov="pi/2", collisions=False)
