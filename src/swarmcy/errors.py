@@ -1,5 +1,6 @@
 """The one exception that means a user's mistake rather than ours."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,3 +16,15 @@ def naming(place: object) -> Iterator[None]:
         yield
     except UserError as error:
         raise UserError(f"{place}: {error}") from None
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Exit with 2 and the message alone at a user's mistake, or at a file that cannot be read or written."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # the reader has left, which is nobody's mistake
+    except (UserError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,7 +1,9 @@
-"""Writing files so that a crash never leaves half of one, and refusing those from a later version."""
+"""Files that survive a crash, tables that survive a spreadsheet, and formats that are too new to read."""
 
+import tempfile
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,6 +31,28 @@ def atomic(path: Path | str) -> Iterator[Path]:
         raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+def refuse_unwritable(path: Path) -> None:
+    """Fail now, rather than after the long work that ends in writing `path`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise UserError(f"cannot write {path}: {error.strerror}") from None
+
+
+def checkpointing(save: Callable[[], object], seconds: float) -> Callable[[], None]:
+    """A function to call often, which saves if `seconds` have passed since it last did."""
+    saved = time.monotonic()
+
+    def save_if_due() -> None:
+        nonlocal saved
+        if time.monotonic() - saved >= seconds:
+            save()
+            saved = time.monotonic()
+
+    return save_if_due
 
 
 def write_text(path: Path | str, text: str) -> None:

@@ -1,13 +1,12 @@
 """The `swarmcy` command. Each subcommand is the function `command` in the module of its name."""
 
 import importlib
-import sys
 from typing import Any
 
 import click
 
 from swarmcy import __version__
-from swarmcy.errors import UserError
+from swarmcy.errors import refusing
 
 COMMANDS = {
     "reproduce": "Run the workflow in this folder.",
@@ -34,13 +33,8 @@ class Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with refusing():
             return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly
-        except (UserError, OSError) as error:
-            click.echo(f"Error: {error}", err=True)
-            sys.exit(2)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

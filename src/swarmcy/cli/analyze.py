@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from swarmcy.cli.options import given, setting_options
+from swarmcy.cli.options import setting_options
 from swarmcy.tracks.settings import TrackSettings
 
 
@@ -18,7 +18,7 @@ from swarmcy.tracks.settings import TrackSettings
     "-o", "--output", type=click.Path(file_okay=False, path_type=Path), help="Folder for series and summary figures."
 )
 @setting_options(TrackSettings)
-def command(files: tuple[Path, ...], as_json: bool, output: Path | None, **options: str | None) -> None:
+def command(files: tuple[Path, ...], as_json: bool, output: Path | None, **options: str) -> None:
     """Descriptors and regime of saved runs or recorded tracks.
 
     FILES are saved runs, long tables of frame, id, x and y, or files of idtracker.ai, TRex, DeepLabCut, PeTrack or
@@ -37,7 +37,7 @@ def command(files: tuple[Path, ...], as_json: bool, output: Path | None, **optio
         refuse_overwriting((output / f"{name}_{ending}" for name in recordings for ending in OUTPUTS), inputs)
     for name, paths in recordings.items():
         with threadpool_limits(1):  # the matrices are too small to share out
-            analysis = analyze(paths, None, **given(options))
+            analysis = analyze(paths, **options)
         click.echo(_as_json(name, analysis.summary) if as_json else _as_text(name, analysis.summary))
         for note in analysis.notes:
             click.echo(f"Note on {name}: {note}", err=True)

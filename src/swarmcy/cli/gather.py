@@ -1,6 +1,7 @@
 """`swarmcy gather`."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -31,12 +32,14 @@ from swarmcy.gathering.settings import UNSEEN_LAYOUTS, GatheringSettings
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @setting_options(GatheringSettings)
 def command(
-    output: Path | None, genome: Path | None, unseen_layouts: int, threads: int, as_json: bool, **options: str | None
+    output: Path | None, genome: Path | None, unseen_layouts: int, threads: int, as_json: bool, **options: str
 ) -> None:
     """Evolve one team of gathering robots. The same command resumes the run, and more generations extend it."""
     if (output is None) == (genome is None):
         raise UserError("give either a folder to evolve a run in, with -o, or a genome to test, with --evaluate")
-    given = _given(options)
+    given: dict[str, Any] = {name: value.lower() for name, value in options.items()}
+    if "blocks" in given:
+        given = {"environment": "custom"} | given | {"blocks": _parse_blocks(given["blocks"])}
     if genome:
         results = _evaluate(genome, given, unseen_layouts)
     elif output:
@@ -45,17 +48,11 @@ def command(
     click.echo(json.dumps(results) if as_json else "\n".join(lines))
 
 
-def _given(options: dict[str, str | None]) -> dict[str, Any]:
-    given: dict[str, Any] = {name: value.lower() for name, value in options.items() if value is not None}
-    if "blocks" in given:
-        try:
-            blocks = yaml.safe_load(given["blocks"])
-        except yaml.YAMLError:
-            blocks = None
-        if not (blocks and isinstance(blocks, dict)):
-            raise UserError(f"blocks = {given['blocks']!r} is not allowed: write it like '{{small: 4, large: 2}}'")
-        given = {"environment": "custom"} | given | {"blocks": blocks}
-    return given
+def _parse_blocks(text: str) -> dict[str, Any]:
+    with suppress(yaml.YAMLError):
+        if (blocks := yaml.safe_load(text)) and isinstance(blocks, dict):
+            return blocks
+    raise UserError(f"blocks = {text!r} is not allowed: write it like '{{small: 4, large: 2}}'")
 
 
 def _evolve(settings: GatheringSettings, folder: Path, threads: int, layouts: int) -> dict[str, float]:

@@ -9,7 +9,7 @@ from swarmcy.settings import Settings, label, option_name
 
 
 def setting_options(settings: type[Settings], *without: str) -> Callable[[Any], Any]:
-    """Each value reaches the command as text, or as None, for the settings to check."""
+    """Only the options that are given reach the command, as text for the settings to check."""
 
     def decorate(command: Any) -> Any:
         for name, field in reversed(settings.model_fields.items()):
@@ -17,11 +17,15 @@ def setting_options(settings: type[Settings], *without: str) -> Callable[[Any], 
                 shown = isinstance(field.default, str | int | float) or name == "hidden"
                 default = f"  [default: {label(name, field.default)}]" if shown else ""
                 text = f"{field.description}{default}".replace("`", "")
-                command = click.option(option_name(name), name, metavar="VALUE", help=text)(command)
+                option = click.option(
+                    option_name(name), name, metavar="VALUE", help=text, expose_value=False, callback=_pass_if_given
+                )
+                command = option(command)
         return command
 
     return decorate
 
 
-def given(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
+def _pass_if_given(context: click.Context, option: click.Parameter, value: str | None) -> None:
+    if value is not None:
+        context.params[str(option.name)] = value

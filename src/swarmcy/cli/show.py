@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from swarmcy.cli.options import given, setting_options
+from swarmcy.cli.options import setting_options
 from swarmcy.tracks.settings import TrackSettings
 
 
@@ -18,8 +18,8 @@ from swarmcy.tracks.settings import TrackSettings
     help="The last frame as .png, .pdf or .svg, a film as .gif or .mp4, or the tracks as .csv.",
 )
 @setting_options(TrackSettings, "kappa", "window")
-def command(files: tuple[Path, ...], output: Path, **options: str | None) -> None:
+def command(files: tuple[Path, ...], output: Path, **options: str) -> None:
     """A picture, a film or a plain table of a saved run or a recording; or a lifetime of a gathering genome (.json)."""
     from swarmcy.report.show import show
 
-    show(files, output, **given(options))
+    show(files, output, **options)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from swarmcy.cli.options import given, setting_options
+from swarmcy.cli.options import setting_options
 from swarmcy.errors import UserError
 from swarmcy.swarm.settings import SwarmSettings
 
@@ -21,20 +21,19 @@ _SAVED_RUN = click.Path(exists=True, dir_okay=False, path_type=Path)
     "--replay", "replayed", type=_SAVED_RUN, help="Start anew with this run's genomes and settings, without evolution"
 )
 @setting_options(SwarmSettings)
-def command(path: Path, continued: Path | None, replayed: Path | None, **options: Any) -> None:
+def command(path: Path, continued: Path | None, replayed: Path | None, **changes: Any) -> None:
     """Evolve one swarm and save it. Angles may be written 3pi/2, and hidden layers 8x8.
 
     A long run saves a checkpoint beside its output every minute, and the same command goes on from it.
     """
     from tqdm import tqdm
 
-    from swarmcy.files import atomic
+    from swarmcy.files import refuse_unwritable
     from swarmcy.pipeline.keys import digest, run_key
     from swarmcy.swarm import simulate
     from swarmcy.swarm.run import Run
     from swarmcy.swarm.swarm import Swarm
 
-    changes = given(options)
     if continued and replayed:
         raise UserError("--continue and --replay exclude each other")
     if path.suffix != ".npz":
@@ -53,10 +52,9 @@ def command(path: Path, continued: Path | None, replayed: Path | None, **options
     checkpoint = path.with_name(f"{path.stem}.checkpoint-{origin[:8]}.npz")
     if checkpoint.exists():
         swarm = Swarm.resume(Run.load(checkpoint))
-    with atomic(path) as partial:
-        partial.touch()  # fail now rather than after the run
-        with tqdm(total=settings.steps, initial=swarm.step, unit=" steps", unit_scale=True, delay=0.5) as bar:
-            run = simulate.finish(swarm, settings.steps, checkpoint, lambda step: bar.update(step - bar.n))
-        run.save(partial)
+    refuse_unwritable(path)
+    with tqdm(total=settings.steps, initial=swarm.step, unit=" steps", unit_scale=True, delay=0.5) as bar:
+        run = simulate.finish(swarm, settings.steps, checkpoint, lambda step: bar.update(step - bar.n))
+    run.save(path)
     checkpoint.unlink(missing_ok=True)
     click.echo(f"{path}: {settings.steps:,} steps, mean fitness {run.fitness:.3f}", err=True)

@@ -30,6 +30,7 @@ def gather(settings: GatheringSettings, folder: Path | str, threads: int = 1) ->
             bar.update()
 
         finish(run, folder / RUN, threads, report)
+    save_run(run, folder / RUN)
     chosen = champions(run)
     for name, file in GENOMES.items():
         if name in chosen:

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import time
 import zlib
 from collections.abc import Callable
 from functools import partial
@@ -11,7 +10,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from swarmcy.errors import UserError
-from swarmcy.files import atomic
+from swarmcy.files import atomic, checkpointing
 from swarmcy.gathering.evolution import Run, advance, measure
 from swarmcy.gathering.versions import check_format, header
 
@@ -38,12 +37,10 @@ def load_run(path: Path) -> tuple[Run, str]:
 
 
 def finish(run: Run, checkpoint: Path, threads: int = 1, report: Callable[[Run], None] = lambda run: None) -> Run:
-    """Evolve to the last generation, saving every few seconds and at the end."""
-    saved = time.monotonic()
+    """Evolve to the last generation, saving to `checkpoint` every few seconds and showing `report` each generation."""
+    save_if_due = checkpointing(lambda: save_run(run, checkpoint), CHECKPOINT_SECONDS)
     while not run.finished:
         advance(run, partial(measure, threads=threads))
-        if run.finished or time.monotonic() - saved > CHECKPOINT_SECONDS:
-            save_run(run, checkpoint)
-            saved = time.monotonic()
+        save_if_due()
         report(run)
     return run

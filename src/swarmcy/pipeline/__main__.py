@@ -4,11 +4,8 @@ import pkgutil
 import sys
 import time
 
-from swarmcy.errors import UserError
+from swarmcy.errors import refusing
 
-try:
+with refusing():
     pkgutil.resolve_name(f"swarmcy.pipeline.{sys.argv[1]}")(*sys.argv[2:])
-except (UserError, OSError) as error:
-    print(f"Error: {error}", file=sys.stderr)
-    sys.exit(2)
 print(f"CPU seconds: {time.process_time():.2f}", file=sys.stderr)

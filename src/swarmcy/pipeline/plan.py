@@ -8,14 +8,13 @@ import json
 import math
 import shlex
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from swarmcy.core.sources import source_digest
-from swarmcy.errors import UserError
+from swarmcy.errors import refusing
 from swarmcy.files import write_text
 from swarmcy.pipeline.audit import audit_sweeps
 from swarmcy.pipeline.batches import Batch, Estimate, cut_batches, estimate, read_estimate
@@ -37,16 +36,6 @@ CODE = {
     "figures": ("pipeline/figures.py", "regimes/phase_map.py", "report/*.py"),
     "report": ("pipeline/findings.py", "pipeline/reporting.py", "report/page.py", "report/templates/*"),
 }
-
-
-@contextmanager
-def refusing() -> Iterator[None]:
-    """Stop at a user's mistake with its message alone, where Snakemake would add a traceback."""
-    try:
-        yield
-    except (UserError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
 
 
 def stamp(path: Path, text: str) -> str:

@@ -1,6 +1,5 @@
 """Whole runs: from the start, onward from a saved run, or with its genomes under other conditions."""
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from swarmcy.errors import UserError
+from swarmcy.files import checkpointing
 from swarmcy.swarm.fitness import FitnessFunction
 from swarmcy.swarm.run import Run
 from swarmcy.swarm.swarm import Swarm
@@ -43,19 +43,15 @@ def replay(run: Run, fitness: FitnessFunction | None = None, **changes: Any) -> 
 
 
 def finish(
-    swarm: Swarm, steps: int, checkpoint: Path | None = None, progress: Callable[[int], object] | None = None
+    swarm: Swarm, steps: int, checkpoint: Path | None = None, progress: Callable[[int], object] = lambda step: None
 ) -> Run:
     """Advance to step `steps`, saving to `checkpoint` every minute and telling `progress` the step."""
     if steps < swarm.step:
         raise UserError(f"steps = {steps} is not allowed: it counts from the start, and this run has done {swarm.step}")
-    saved = time.monotonic()
+    save_if_due = checkpointing(lambda: checkpoint and swarm.to_run().save(checkpoint), CHECKPOINT_SECONDS)
 
     def after_interval(swarm: Swarm) -> None:
-        nonlocal saved
-        if progress:
-            progress(swarm.step)
-        if checkpoint and time.monotonic() - saved >= CHECKPOINT_SECONDS:
-            swarm.to_run().save(checkpoint)
-            saved = time.monotonic()
+        progress(swarm.step)
+        save_if_due()
 
     return swarm.advance(steps - swarm.step, after_interval).to_run()
