@@ -10,9 +10,10 @@ from workflows import REPOSITORY
 from swarmcy import SwarmSettings, UserError
 from swarmcy.core.sources import source_files
 from swarmcy.pipeline.audit import audit_sweeps
-from swarmcy.pipeline.batches import cut_batches
+from swarmcy.pipeline.cache.keys import run_key
 from swarmcy.pipeline.config import Config
-from swarmcy.pipeline.keys import run_key
+from swarmcy.pipeline.plan.batches import cut_batches
+from swarmcy.pipeline.plan.stamps import CODE
 from swarmcy.settings import label
 from swarmcy.swarm import digest
 
@@ -102,6 +103,14 @@ def test_the_audit_costs_under_five_sweeps_and_thins_evenly():
     assert {sweep.regimes.blur for sweep in audit} == {0.75, 0.75 * 0.75, 0.75 * 1.25}
 
 
+def test_every_job_is_stamped_by_patterns_that_find_their_files():
+    patterns = {pattern for stage in CODE.values() for pattern in stage}
+    assert [pattern for pattern in patterns if not source_files(pattern)] == []
+    unstamped = set(source_files("pipeline/jobs/*.py")) - set(source_files(*patterns))
+    assert {path.stem for path in unstamped} == {"__init__", "simulate", "docs"}
+
+
 def test_planning_imports_no_numpy():
-    code = "import sys, swarmcy.pipeline.progress; sys.exit('numpy' in sys.modules)"
+    modules = ", ".join(f"swarmcy.pipeline.plan.{path.stem}" for path in source_files("pipeline/plan/[!_]*.py"))
+    code = f"import sys, {modules}; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,9 +10,9 @@ from swarmcy.gathering.genome import LEFT, Genome, Link, Sensor
 from swarmcy.gathering.measures import champions, morphology, morphology_as_run, pareto_front
 from swarmcy.gathering.settings import GatheringSettings
 from swarmcy.gathering.species import Member, Species
-from swarmcy.pipeline.gathering_config import GatheringConfig
-from swarmcy.pipeline.gathering_plan import run_key, stored_path
-from swarmcy.pipeline.gathering_runs import fetch_run
+from swarmcy.pipeline.cache.keys import cached_path, run_key
+from swarmcy.pipeline.cache.runs import fetch_gathering_run
+from swarmcy.pipeline.scales import GatheringConfig
 from swarmcy.stats.claims import read_claims
 from swarmcy.stats.gathering import MEASURES, claims_table, difference, mean, significance, table2
 
@@ -90,7 +87,7 @@ def test_tables_put_each_group_in_its_place():
 
 def test_the_paper_scale_is_the_papers():
     config = GatheringConfig.read({"scale": "paper", "layouts": "new", "reading": "paper", "zone_depth": "6"})
-    runs = [config.settings(name) for name in config.names("paper")]
+    runs = config.runs_at("paper")
     assert len({run_key(settings) for settings in runs}) == 120
     assert {(each.generations, each.lifetimes, each.time_bonus, each.zone_depth) for each in runs} == {(200, 5, 20, 6)}
 
@@ -113,20 +110,15 @@ def test_a_bad_section_is_refused(section, message):
 
 def test_the_cache_reuses_what_is_intact_and_recomputes_the_rest(tmp_path):
     settings = GatheringSettings(population=8, generations=2, lifetimes=1, steps=500)
-    run, path = fetch_run(tmp_path, settings), stored_path(tmp_path, settings)
+    run, path = fetch_gathering_run(tmp_path, settings), cached_path(tmp_path, "gathering", run_key(settings))
     data, written = path.read_bytes(), path.stat().st_mtime_ns
-    assert fetch_run(tmp_path, settings) == run
+    assert fetch_gathering_run(tmp_path, settings) == run
     assert path.stat().st_mtime_ns == written
-    fetch_run(tmp_path, other := settings.replace(seed=1))
-    for damaged in (data[:-20], stored_path(tmp_path, other).read_bytes()):
+    fetch_gathering_run(tmp_path, other := settings.replace(seed=1))
+    for damaged in (data[:-20], cached_path(tmp_path, "gathering", run_key(other)).read_bytes()):
         path.write_bytes(damaged)
-        assert fetch_run(tmp_path, settings) == run
+        assert fetch_gathering_run(tmp_path, settings) == run
         assert path.read_bytes() == data
-
-
-def test_planning_imports_no_numpy():
-    code = "import sys, swarmcy.pipeline.gathering_plan; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_the_workflow_runs_the_study_and_adds_only_what_is_new(project):

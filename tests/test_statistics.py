@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 import swarmcy
-from swarmcy.pipeline.measuring import _summary
+from swarmcy.pipeline.results.details import run_details
 from swarmcy.regimes.phase_map import axis_roles, interpolate, label_field
 from swarmcy.report.phase_figure import usual_regimes
 from swarmcy.stats import bootstrap
@@ -183,7 +183,7 @@ def test_a_peak_is_the_lead_of_the_levels_that_the_paper_names(axis, counts, lea
 
 def test_a_rising_fitness_curve_has_a_positive_change():
     curves = {"fitness_curve": np.repeat([1.0, 2, 3, 4], 5), "shared_fitness_curve": np.ones(20)}
-    summary = _summary(dataclasses.replace(swarmcy.simulate(steps=10), **curves))
+    summary = run_details(dataclasses.replace(swarmcy.simulate(steps=10), **curves))
     assert (summary["fitness_change"], summary["shared_fitness_change"]) == (0.25, 0)
     assert (summary["curve_steps"][-1], summary["fitness_curve"][-1]) == (6000, 4)
 

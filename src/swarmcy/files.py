@@ -1,12 +1,14 @@
-"""Files that survive a crash, tables that survive a spreadsheet, and formats that are too new to read."""
+"""Naming files, writing them so that a crash never leaves half of one, and refusing those from a later version."""
 
+import hashlib
+import json
 import tempfile
 import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from swarmcy import __version__
 from swarmcy.errors import UserError
@@ -15,6 +17,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PARTIAL = ".partial-"
+
+
+def digest(*values: Any) -> str:
+    """A name made from content."""
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:24]
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import difflib
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Annotated, Any, Self
 
@@ -89,6 +89,20 @@ class Settings(BaseModel):
             return cls.model_validate(values)
         except ValidationError as error:
             raise UserError(_explain(error.errors()[0])) from None
+
+
+class Section(Settings):
+    """A part of config.yaml. The keys that it hands on to its runs land in `shared`."""
+
+    shared: dict[str, Any] = {}
+
+    @classmethod
+    def split(cls, values: Mapping[str, Any], shared_keys: Sequence[str]) -> dict[str, Any]:
+        """The values in the form that `parse` takes."""
+        own_keys = [name for name in cls.model_fields if name != "shared"]
+        refuse_unknown(values, [*own_keys, *shared_keys], "key")
+        own, shared = ({key: values[key] for key in keys if key in values} for keys in (own_keys, shared_keys))
+        return own | {"shared": shared}
 
 
 def _explain(problem: Mapping[str, Any]) -> str:

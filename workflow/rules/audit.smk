@@ -9,24 +9,22 @@ rule audit:
 use rule runs_table as audit_table with:
     input:
         tables("bootstrap", "summary"),
-        PLAN.stamp("stats"),
+        code("stats"),
     output:
         tables("audit"),
     log:
         "{root}/logs/audit_table.log",
     params:
-        job=job("verdicts:write_audit"),
-        arguments=lambda w: [w.root],
+        job=job("audit:tabulate"),
 
 
 use rule runs_table as draw_audit with:
     input:
         tables("audit", "summary"),
-        PLAN.stamp("figures"),
+        code("figures"),
     output:
         figures("audit", "patterns"),
     log:
         "{root}/logs/draw_audit.log",
     params:
-        job=job("figures:audit"),
-        arguments=lambda w: [w.root],
+        job=job("audit:draw"),

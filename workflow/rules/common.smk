@@ -2,20 +2,26 @@ import re
 
 from snakemake.utils import update_config
 
-from swarmcy.pipeline.config import read_config_file
-from swarmcy.pipeline.extras import extra_inputs
-from swarmcy.pipeline.gathering_plan import GatheringPlan
-from swarmcy.pipeline.plan import Plan, job, refusing
-from swarmcy.pipeline.progress import Progress
+from swarmcy.errors import refusing
+from swarmcy.pipeline.config import Config, read_config_file
+from swarmcy.pipeline.plan.extras import extra_inputs
+from swarmcy.pipeline.plan.gathering import GatheringPlan
+from swarmcy.pipeline.plan.progress import Progress
+from swarmcy.pipeline.plan.recordings import RecordingsPlan
+from swarmcy.pipeline.plan.rules import job
+from swarmcy.pipeline.plan.stamps import code_stamp
+from swarmcy.pipeline.plan.swarm import SwarmPlan
 
 with refusing():
-    SETTINGS = read_config_file()
-update_config(SETTINGS, config)  # --configfile and --config
+    VALUES = read_config_file()
+    update_config(VALUES, config)  # --configfile and --config
+    CONFIG = Config.read(VALUES)
 
-PLAN = Plan(SETTINGS, checking=workflow.is_main_process)
-GATHERING = GatheringPlan(PLAN.config)
+PLAN = SwarmPlan(CONFIG, checking=workflow.is_main_process)
+GATHERING = GatheringPlan(CONFIG)
+RECORDINGS = RecordingsPlan(CONFIG)
 PROGRESS = Progress(PLAN)
-WORK, LOGS = PLAN.work, PLAN.results / "logs"
+WORK, LOGS = PLAN.work, CONFIG.results / "logs"
 ENVIRONMENT = "../environment.yaml"
 SWEEP_FIGURES = [
     "figure3_regimes",
@@ -52,6 +58,11 @@ def up_to(*files, root=PLAN.main):
     return lambda _: PLAN.receipts(root) + [
         f"{root}/{file.format(sweep=sweep)}" for file in files for sweep in PLAN.folders(root)
     ]
+
+
+def code(stage):
+    """An input that changes when the stage's code does."""
+    return lambda _: code_stamp(WORK, stage)
 
 
 def tables(*names):

@@ -12,20 +12,19 @@ rule figures:
 
 use rule runs_table as draw_model with:
     input:
-        PLAN.stamp("figures"),
+        code("figures"),
     output:
         figures("figure1_model"),
     log:
         "{root}/logs/draw_model.log",
     params:
         job=job("figures:model"),
-        arguments=lambda w: [w.root],
 
 
 use rule runs_table as draw_phase_map with:
     input:
         tables("runs"),
-        PLAN.stamp("figures"),
+        code("figures"),
     output:
         figures("{sweep}/figure2_phase_map"),
     log:
@@ -39,11 +38,11 @@ use rule runs_table as draw_sweep with:
     input:
         tables("runs", "bootstrap", "summary"),
         "{root}/work/details.json",
-        PLAN.stamp("figures"),
+        code("figures"),
     output:
         figures(*expand("{{sweep}}/{name}", name=SWEEP_FIGURES)),
     log:
         "{root}/logs/draw_sweep/{sweep}.log",
     params:
         job=job("figures:of_sweep"),
-        arguments=lambda w: [PLAN.results, w.root, w.sweep],
+        arguments=lambda w: [w.root, w.sweep],

@@ -11,7 +11,8 @@ rule gathering:
 rule gathering_run:
     """For example results/gathering/runs/workstation/simple/neat-m/new/rep0.json."""
     input:
-        GATHERING.run_file,
+        code("gathering_runs"),
+        task=GATHERING.run_task,
     output:
         f"{GATHERING.root}/runs/{RUN_NAME}.json",
         f"{GATHERING.root}/runs/{RUN_NAME}-genome.json",
@@ -28,13 +29,14 @@ rule gathering_run:
         job=job("gathering_runs:write_record"),
         results=lambda w, output: PLAN.results,
     shell:
-        "{params.job} {params.results:q} {threads} {input:q} {output:q} 2> {log:q}"
+        "{params.job} {params.results:q} {threads} {input.task:q} {output:q} 2> {log:q}"
 
 
 rule gathering_tables:
     input:
         GATHERING.records(),
-        study=lambda _: GATHERING.study_file("tables"),
+        lambda _: GATHERING.study_file(),
+        code("gathering_tables"),
     output:
         GATHERING.tables("runs", "table2", "claims"),
     log:
@@ -48,19 +50,18 @@ rule gathering_tables:
         job=job("gathering_tables:write_tables"),
         folder=lambda w, output: GATHERING.root,
     shell:
-        "{params.job} {params.folder:q} {input.study:q} 2> {log:q}"
+        "{params.job} {params.folder:q} 2> {log:q}"
 
 
 use rule gathering_tables as gathering_calibration with:
     input:
-        study=lambda _: GATHERING.stamp("calibration", "calibration.json", {}),
+        code("calibration"),
     output:
         GATHERING.tables("calibration"),
     log:
         f"{LOGS}/gathering/calibration.log",
     params:
         job=job("gathering_tables:write_calibration"),
-        folder=lambda w, output: GATHERING.root,
 
 
 use rule gathering_tables as gathering_figures with:
@@ -68,11 +69,11 @@ use rule gathering_tables as gathering_figures with:
         GATHERING.tables("runs", "table2"),
         GATHERING.records(),
         GATHERING.records("-genome"),
-        study=lambda _: GATHERING.study_file("figures"),
+        lambda _: GATHERING.study_file(),
+        code("gathering_figures"),
     output:
         GATHERING.figures(),
     log:
         f"{LOGS}/gathering/figures.log",
     params:
         job=job("gathering_figures:draw"),
-        folder=lambda w, output: GATHERING.root,

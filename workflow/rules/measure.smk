@@ -22,9 +22,9 @@ rule measure_batch:
         ENVIRONMENT
     threads: 1
     resources:
-        **PLAN.batch_needs("measuring"),
+        **PLAN.measuring_needs(),
     params:
-        job=job("measuring:{stage}_batch"),
+        job=job("measure:{stage}_batch"),
         arguments=lambda w, output: [
             PLAN.results,
             PLAN.batch_file(w.batch),
@@ -34,12 +34,12 @@ rule measure_batch:
         "{params.job} {params.arguments:q} {output:q} 2> {log:q}"
 
 
-# Every later rule is this one with other files and another function.
+# Every later rule is this one with other files and another job.
 rule runs_table:
     input:
         lambda w: PLAN.measured(w.root),
         lambda w: PLAN.study_file(w.root),
-        PLAN.stamp("tables"),
+        code("tables"),
     output:
         tables("runs"),
         "{root}/work/details.json",
@@ -51,7 +51,7 @@ rule runs_table:
     resources:
         **PLAN.study_needs(0.0001),
     params:
-        job=job("tables:write_runs"),
-        arguments=lambda w: [WORK, w.root],
+        job=job("runs_table:write_runs"),
+        arguments=lambda w: [w.root],
     shell:
         "{params.job} {params.arguments:q} 2> {log:q}"

@@ -1,9 +1,3 @@
-from swarmcy.pipeline.plan import needs
-from swarmcy.pipeline.recordings import RecordingsPlan
-
-RECORDINGS = RecordingsPlan(PLAN)
-
-
 rule recordings:
     """The tracks in the sample sheet, as one table and one report."""
     input:
@@ -12,7 +6,8 @@ rule recordings:
 
 rule analyze_sample:
     input:
-        lambda w: RECORDINGS.sample_file(w.sample),
+        code("samples"),
+        task=lambda w: RECORDINGS.sample_task(w.sample),
     output:
         multiext(
             f"{RECORDINGS.root}/{{sample,[^/]+}}/",
@@ -29,19 +24,17 @@ rule analyze_sample:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(
-            lambda w: 10 + 3 * RECORDINGS.megabytes(w.sample),
-            lambda w: 600 + 25 * RECORDINGS.megabytes(w.sample),
-        ),
+        **RECORDINGS.sample_needs(),
     params:
         job=job("recordings:analyze_sample"),
     shell:
-        "{params.job} {input:q} {output.findings:q} 2> {log:q}"
+        "{params.job} {input.task:q} {output.findings:q} 2> {log:q}"
 
 
 rule report_samples:
     input:
         lambda _: expand(rules.analyze_sample.output, sample=RECORDINGS.samples),
+        code("samples_page"),
         sheet=lambda _: RECORDINGS.sheet_file(),
     output:
         multiext(f"{RECORDINGS.root}/treatments", ".png", ".pdf"),
@@ -53,7 +46,7 @@ rule report_samples:
         ENVIRONMENT
     threads: 1
     resources:
-        **needs(lambda _: 5 + len(RECORDINGS.samples), lambda _: 600),
+        **RECORDINGS.page_needs(),
     params:
         job=job("recordings:report_samples"),
     shell:

@@ -14,35 +14,33 @@ rule docs:
     conda:
         ENVIRONMENT
     params:
-        job=job("reporting:write_docs"),
+        job=job("docs:write_docs"),
         root=lambda w: PLAN.main,
     shell:
-        "{params.job} {params.root:q} docs/results.md 2> {log:q}"
+        "{params.job} {params.root:q} docs 2> {log:q}"
 
 
 use rule runs_table as scorecard with:
     input:
         tables("runs", "bootstrap", "summary"),
         extras,
-        PLAN.stamp("stats"),
+        code("stats"),
     output:
         tables("scorecard"),
     log:
         "{root}/logs/scorecard.log",
     params:
-        job=job("verdicts:write_scorecard"),
-        arguments=lambda w: [w.root],
+        job=job("scorecard:write_scorecard"),
 
 
 use rule runs_table as report_page with:
     input:
         report_parts,
         "{root}/work/details.json",
-        PLAN.stamp("report"),
+        code("report"),
     output:
         "{root}/report.html",
     log:
         "{root}/logs/report_page.log",
     params:
-        job=job("reporting:write_report"),
-        arguments=lambda w: [PLAN.results, w.root],
+        job=job("report:write_report"),

@@ -13,9 +13,9 @@ rule simulate_batch:
         ENVIRONMENT
     threads: 1
     resources:
-        **PLAN.batch_needs("simulating"),
+        **PLAN.simulating_needs(),
     params:
-        job=job("simulating:simulate_batch"),
+        job=job("simulate:simulate_batch"),
         arguments=lambda w, output: [
             PLAN.results,
             PLAN.batch_file(w.batch),
@@ -28,7 +28,7 @@ rule simulate_batch:
 rule single_run:
     """For example results/runs/main/kappa=6,fov=3pi_2,omega=pi,noise=0.05/rep0.npz."""
     input:
-        PLAN.single_run_file,
+        PLAN.run_task,
     output:
         f"{PLAN.results}/runs/{{sweep}}/{{point}}/rep{{replicate}}.npz",
     log:
@@ -37,9 +37,9 @@ rule single_run:
         ENVIRONMENT
     threads: 1
     resources:
-        **PLAN.single_run_needs(),
+        **PLAN.run_needs(),
     params:
-        job=job("simulating:export_run"),
+        job=job("simulate:export_run"),
         results=lambda w, output: PLAN.results,
     shell:
         "{params.job} {params.results:q} {input:q} {output:q} 2> {log:q}"

@@ -13,33 +13,31 @@ rule bootstrap:
 use rule runs_table as count_patterns with:
     input:
         tables("runs"),
-        PLAN.stamp("stats"),
+        code("stats"),
     output:
         tables("regimes", "patterns"),
     log:
         "{root}/logs/count_patterns.log",
     params:
         job=job("statistics:count"),
-        arguments=lambda w: [w.root],
 
 
 use rule runs_table as correlations with:
     input:
         tables("runs"),
-        PLAN.stamp("stats"),
+        code("stats"),
     output:
         tables("correlations"),
     log:
         "{root}/logs/correlations.log",
     params:
         job=job("statistics:correlate"),
-        arguments=lambda w: [w.root],
 
 
 use rule runs_table as intervals with:
     input:
         tables("runs", "correlations"),
-        PLAN.stamp("stats"),
+        code("stats"),
     output:
         tables("bootstrap"),
     log:
@@ -48,13 +46,12 @@ use rule runs_table as intervals with:
         **PLAN.study_needs(0.0008),
     params:
         job=job("statistics:bootstrap"),
-        arguments=lambda w: [w.root],
 
 
 use rule runs_table as summary with:
     input:
         tables("runs"),
-        PLAN.stamp("stats"),
+        code("stats"),
     output:
         tables("summary"),
     log:
@@ -63,17 +60,15 @@ use rule runs_table as summary with:
         **PLAN.study_needs(0.0002),
     params:
         job=job("statistics:summary"),
-        arguments=lambda w: [w.root],
 
 
 use rule runs_table as paper_tables with:
     input:
         tables("bootstrap"),
-        PLAN.stamp("stats"),
+        code("stats"),
     output:
         tables("table1", "table2", "table3"),
     log:
         "{root}/logs/paper_tables.log",
     params:
         job=job("statistics:paper_tables"),
-        arguments=lambda w: [w.root],

@@ -18,7 +18,7 @@ from swarmcy.tracks.settings import TrackSettings
     "-o", "--output", type=click.Path(file_okay=False, path_type=Path), help="Folder for series and summary figures."
 )
 @setting_options(TrackSettings)
-def command(files: tuple[Path, ...], as_json: bool, output: Path | None, **options: str) -> None:
+def command(files: tuple[Path, ...], as_json: bool, output: Path | None, **options: Any) -> None:
     """Descriptors and regime of saved runs or recorded tracks.
 
     FILES are saved runs, long tables of frame, id, x and y, or files of idtracker.ai, TRex, DeepLabCut, PeTrack or

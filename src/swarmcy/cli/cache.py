@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from swarmcy.pipeline import upkeep
+from swarmcy.pipeline.cache import upkeep
 from swarmcy.pipeline.config import Config, read_config_file
 
 _RESULTS = click.option("--results", type=click.Path(path_type=Path), help="The results folder, if not the config's")

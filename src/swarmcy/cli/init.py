@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from swarmcy.files import write_text
-from swarmcy.pipeline.location import WORKFLOW
+from swarmcy.pipeline import WORKFLOW
 
 
 @click.command()

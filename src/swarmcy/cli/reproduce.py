@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from swarmcy.pipeline.location import WORKFLOW
+from swarmcy.pipeline import WORKFLOW
 
 
 @click.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})

@@ -28,8 +28,8 @@ def command(path: Path, continued: Path | None, replayed: Path | None, **changes
     """
     from tqdm import tqdm
 
-    from swarmcy.files import refuse_unwritable
-    from swarmcy.pipeline.keys import digest, run_key
+    from swarmcy.files import digest, refuse_unwritable
+    from swarmcy.pipeline.cache.keys import run_key
     from swarmcy.swarm import simulate
     from swarmcy.swarm.run import Run
     from swarmcy.swarm.swarm import Swarm

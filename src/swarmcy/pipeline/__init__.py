@@ -1,1 +1,6 @@
-"""The workflow's Python side: the config, the plan of jobs, the run cache, and a function for each job."""
+"""The workflow's Python side. Its modules resolve config.yaml; its packages plan, run and store the work."""
+
+from swarmcy.core.sources import PACKAGE
+
+# The Snakefile's folder: inside the installed package, or the top of a checkout.
+WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").exists() else PACKAGE.parent.parent

@@ -7,5 +7,5 @@ import time
 from swarmcy.errors import refusing
 
 with refusing():
-    pkgutil.resolve_name(f"swarmcy.pipeline.{sys.argv[1]}")(*sys.argv[2:])
+    pkgutil.resolve_name(f"swarmcy.pipeline.jobs.{sys.argv[1]}")(*sys.argv[2:])
 print(f"CPU seconds: {time.process_time():.2f}", file=sys.stderr)

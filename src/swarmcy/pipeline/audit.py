@@ -5,15 +5,14 @@ import math
 from collections.abc import Iterator
 from typing import Any, Literal, get_args, get_origin
 
-from swarmcy.pipeline.config import Config, make_sweep
-from swarmcy.pipeline.sweep import Sweep
+from swarmcy.pipeline.config import Config
+from swarmcy.pipeline.sweep import Sweep, make_sweep
 from swarmcy.settings import Settings
 
 OPEN_SETTINGS = (
     *("neighbours", "axes", "output", "noise_scale", "collisions"),
     *("turn_limit", "fitness_since", "fitness_over", "initial_weights"),
 )
-REPLICATED, THINNED = "two more replicates", "thinned grid"
 _THINNED_CONDITIONS = 300
 
 
@@ -29,9 +28,9 @@ def audit_sweeps(config: Config) -> list[Sweep]:
     thin = once | {"every": base.every * stride}
 
     changes: dict[str, dict[str, Any]] = {
-        REPLICATED: {"replicates": base.replicates + 2},
+        "two more replicates": {"replicates": base.replicates + 2},
         "egocentric": once | {"reading": "egocentric"},
-        THINNED: thin,
+        "thinned grid": thin,
     }
     for name, value in _other_choices(settings, OPEN_SETTINGS):
         changes[f"{name}: {value}".lower()] = thin | {name: value}

@@ -1,6 +1,5 @@
-"""config.yaml, checked and resolved into sweeps."""
+"""config.yaml, read and checked."""
 
-import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -8,37 +7,26 @@ from typing import Any, Self
 import yaml
 from pydantic import Field
 
-from swarmcy.errors import UserError, naming
-from swarmcy.pipeline.location import WORKFLOW
-from swarmcy.pipeline.sweep import MODEL_KEYS, Sweep
-from swarmcy.settings import Settings, refuse_unknown
+from swarmcy.errors import UserError
+from swarmcy.pipeline import WORKFLOW
+from swarmcy.pipeline.scales import GatheringConfig
+from swarmcy.pipeline.sweep import PAPER_GRID, PAPER_SWEEPS, SWEEP_KEYS, Sweep, make_sweep, pairs_under
+from swarmcy.settings import Section
 
-SWEEP_KEYS = [*MODEL_KEYS, "grid", "replicates", "every", "measures", "regimes"]
-CASE_MATTERS = {"results", "samples", "fitness_function"}
-PAPER_GRID = {
-    "kappa": list(range(1, 10)),
-    "fov": [quarter * math.pi / 2 for quarter in range(1, 5)],
-    "omega": [quarter * math.pi / 2 for quarter in range(1, 5)],
-    "noise": [percent / 100 for percent in (*range(11), 15, *range(20, 101, 10))],
-}
-PAPER_SWEEPS = {
-    "main": {},
-    "literal": {"reading": "literal"},
-    "unevolved": {"evolution": False},
-    "deep": {"hidden": [8, 8]},
-}
-QUICK = {
+_CASE_MATTERS = {"results", "samples", "fitness_function"}
+_IN_EVERY_CONFIG = {"seed", "steps", "reading"}  # so beside an axis of their name they were not set in vain
+_QUICK: dict[str, Any] = {
     "steps": 9000,
     "grid": {"kappa": [2, 4, 6], "fov": ["pi", "2pi"], "omega": ["pi"], "noise": [0, 0.05, 0.2, 0.6]},
 }
 
 
-class Config(Settings):
+class Config(Section):
     """The keys that are not a sweep's. All others land in `shared`, which every sweep starts from."""
 
     results: Path = Path("results")
     """The output folder"""
-    sweeps: dict[str, dict[str, Any] | None] = PAPER_SWEEPS  # type: ignore[assignment]
+    sweeps: dict[str, dict[str, Any] | None] = PAPER_SWEEPS
     """A name, and the settings that it overrides; null drops one"""
     samples: Path | None = None
     """A sample sheet of recordings, for `snakemake recordings`"""
@@ -46,24 +34,20 @@ class Config(Settings):
     """Bootstrap resamples"""
     recompute: bool = False
     """With `--forcerun simulate`, simulate again whatever the cache holds"""
-    gathering: dict[str, Any] | None = None
+    gathering: GatheringConfig = GatheringConfig()
     """The second study: see docs/gathering.md"""
-    shared: dict[str, Any] = {}
 
     @classmethod
     def read(cls, values: Mapping[str, Any]) -> Self:
-        values = _in_lower_case(values)
-        own = [name for name in cls.model_fields if name != "shared"]
-        refuse_unknown(values, [*own, *SWEEP_KEYS], "key")
-        shared = {"grid": PAPER_GRID} | {key: values.pop(key) for key in SWEEP_KEYS if key in values}
-        # These three stand in every config; any other would be a value that the user set in vain.
-        if both := (_mapping(shared, "grid").keys() & shared.keys()) - {"seed", "steps", "reading"}:
-            axis = min(both)
-            if _mapping(shared, "grid")[axis] is not None:
+        values = cls.split(_in_lower_case(values), SWEEP_KEYS)
+        shared = values["shared"] = {"grid": PAPER_GRID} | values["shared"]
+        for axis, levels in pairs_under("grid", shared).items():
+            if levels is not None and axis in shared and axis not in _IN_EVERY_CONFIG:
                 raise UserError(
                     f"{axis} is both a setting and an axis: keep it in `grid` alone, as {axis}: [{shared[axis]}]"
                 )
-        return cls.parse(values | {"shared": shared})
+        seed = {"seed": shared["seed"]} if "seed" in shared else {}
+        return cls.parse(values | {"gathering": GatheringConfig.read(seed | pairs_under("gathering", values))})
 
     def named_sweeps(self, shared: Mapping[str, Any] | None = None) -> list[Sweep]:
         """The config's sweeps, on top of `shared` or else of its own top level."""
@@ -74,7 +58,7 @@ class Config(Settings):
 
     def quick_sweeps(self) -> list[Sweep]:
         """The same sweeps on a small grid, whatever grids they have."""
-        small = {key: value for key, value in self.shared.items() if key not in QUICK["grid"]} | QUICK  # type: ignore[operator]
+        small = {key: value for key, value in self.shared.items() if key not in _QUICK["grid"]} | _QUICK
         dropped = {"grid", "steps", "replicates", "every"}
         sweeps = {
             name: changes and {k: changes[k] for k in changes.keys() - dropped} for name, changes in self.sweeps.items()
@@ -94,37 +78,11 @@ def read_config_file() -> dict[str, Any]:
     return _in_lower_case(values)
 
 
-def make_sweep(name: str, *layers: Mapping[str, Any]) -> Sweep:
-    """Lay settings over one another. A later setting replaces an earlier axis of its name."""
-    model: dict[str, Any] = {}
-    rest: dict[str, Any] = {"grid": {}, "measures": {}, "regimes": {}}
-    with naming(f"in sweep '{name}'"):
-        for layer in layers:
-            refuse_unknown(layer, SWEEP_KEYS)
-            for key in layer.keys() & MODEL_KEYS:
-                model[key] = layer[key]
-                rest["grid"].pop(key, None)
-            for key in ("grid", "measures", "regimes"):
-                rest[key] |= _mapping(layer, key)
-            rest |= {key: layer[key] for key in ("replicates", "every") if key in layer}
-        axes = {axis: values for axis, values in rest["grid"].items() if values is not None}
-        rest["grid"] = {axis: values if isinstance(values, list) else [values] for axis, values in axes.items()}
-        sweep = Sweep.parse({"name": name, "model": dict(sorted(model.items())), **rest})
-        _ = sweep.conditions  # checks every point of the grid
-    return sweep
-
-
-def _mapping(values: Mapping[str, Any], key: str) -> Mapping[str, Any]:
-    if not isinstance(section := values.get(key) or {}, Mapping):
-        raise UserError(f"{key} = {section!r} is not allowed: it must hold `name: value` pairs")
-    return section
-
-
 def _in_lower_case(value: Any, key: str = "") -> Any:
     """Letter case is ignored, except in paths and in the names that users give."""
     if value == "null":  # as `--config` passes it
         return None
-    if key in CASE_MATTERS:
+    if key in _CASE_MATTERS:
         return value
     if key == "sweeps" and isinstance(value, Mapping):
         return {str(name): _in_lower_case(changes) for name, changes in value.items()}

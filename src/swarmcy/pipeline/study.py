@@ -1,8 +1,5 @@
 """A study is some sweeps and a folder for their results: the config's own, the quick one, or the audit."""
 
-from pathlib import Path
-from typing import Self
-
 from swarmcy.pipeline.sweep import Sweep
 from swarmcy.settings import Settings
 
@@ -14,12 +11,10 @@ class Study(Settings):
     resamples: int
     model: str
     """Digest of the simulator's code"""
+    is_main: bool
+    """The main study's folder holds the cache, and the folders of the others"""
     measured: dict[str, list[tuple[str, str]]]
     """For each sweep and batch, the files under `work/` with its descriptors and its regimes"""
-
-    @classmethod
-    def load(cls, root: Path | str) -> Self:
-        return cls.model_validate_json(Path(root, "study.json").read_bytes())
 
     def sweep(self, folder: str) -> Sweep:
         return next(sweep for sweep in self.sweeps if sweep.folder == folder)

@@ -3,20 +3,35 @@
 import itertools
 import math
 import re
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from swarmcy.errors import UserError
+from swarmcy.errors import UserError, naming
+from swarmcy.files import digest
 from swarmcy.measures.settings import MeasureSettings
-from swarmcy.pipeline.keys import digest
 from swarmcy.regimes.settings import RegimeSettings
 from swarmcy.settings import Settings, label, refuse_unknown
 from swarmcy.swarm.settings import SwarmSettings
 
-PAPER_AXES = ("kappa", "fov", "omega", "noise")
+# config.yaml spells these out for users to edit, and so cannot serve as the record of what the paper did.
+PAPER_GRID = {
+    "kappa": list(range(1, 10)),
+    "fov": [quarter * math.pi / 2 for quarter in range(1, 5)],
+    "omega": [quarter * math.pi / 2 for quarter in range(1, 5)],
+    "noise": [percent / 100 for percent in (*range(11), 15, *range(20, 101, 10))],
+}
+PAPER_SWEEPS: dict[str, Any] = {
+    "main": {},
+    "literal": {"reading": "literal"},
+    "unevolved": {"evolution": False},
+    "deep": {"hidden": [8, 8]},
+}
+PAPER_AXES = tuple(PAPER_GRID)
 MODEL_KEYS = [name for name in SwarmSettings.model_fields if name != "replicate"]
+SWEEP_KEYS = [*MODEL_KEYS, "grid", "replicates", "every", "measures", "regimes"]
 MAX_RUNS = 1_000_000
 
 
@@ -89,3 +104,29 @@ class Sweep(Settings):
         """For a file's path: `kappa=6,fov=3pi_2,omega=pi,noise=0.05`."""
         axes = self.grid or PAPER_AXES
         return ",".join(f"{axis}={label(axis, getattr(settings, axis)).replace('/', '_')}" for axis in axes)
+
+
+def make_sweep(name: str, *layers: Mapping[str, Any]) -> Sweep:
+    """Lay settings over one another. A later setting replaces an earlier axis of its name."""
+    model: dict[str, Any] = {}
+    rest: dict[str, Any] = {"grid": {}, "measures": {}, "regimes": {}}
+    with naming(f"in sweep '{name}'"):
+        for layer in layers:
+            refuse_unknown(layer, SWEEP_KEYS)
+            for key in layer.keys() & MODEL_KEYS:
+                model[key] = layer[key]
+                rest["grid"].pop(key, None)
+            for key in ("grid", "measures", "regimes"):
+                rest[key] |= pairs_under(key, layer)
+            rest |= {key: layer[key] for key in ("replicates", "every") if key in layer}
+        axes = {axis: values for axis, values in rest["grid"].items() if values is not None}
+        rest["grid"] = {axis: values if isinstance(values, list) else [values] for axis, values in axes.items()}
+        sweep = Sweep.parse({"name": name, "model": dict(sorted(model.items())), **rest})
+        _ = sweep.conditions  # checks every point of the grid
+    return sweep
+
+
+def pairs_under(key: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    if not isinstance(section := values.get(key) or {}, Mapping):
+        raise UserError(f"{key} = {section!r} is not allowed: it must hold `name: value` pairs")
+    return dict(section)

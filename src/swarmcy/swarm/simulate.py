@@ -48,10 +48,11 @@ def finish(
     """Advance to step `steps`, saving to `checkpoint` every minute and telling `progress` the step."""
     if steps < swarm.step:
         raise UserError(f"steps = {steps} is not allowed: it counts from the start, and this run has done {swarm.step}")
-    save_if_due = checkpointing(lambda: checkpoint and swarm.to_run().save(checkpoint), CHECKPOINT_SECONDS)
+    save_if_due = checkpointing(lambda: swarm.to_run().save(checkpoint), CHECKPOINT_SECONDS) if checkpoint else None
 
     def after_interval(swarm: Swarm) -> None:
         progress(swarm.step)
-        save_if_due()
+        if save_if_due:
+            save_if_due()
 
     return swarm.advance(steps - swarm.step, after_interval).to_run()

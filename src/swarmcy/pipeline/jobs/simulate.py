@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from swarmcy.files import write_text
-from swarmcy.pipeline.batches import read_batch
-from swarmcy.pipeline.cache import compute_run, fetch_run, stored_run
-from swarmcy.pipeline.keys import cached_path, file_state, run_key
+from swarmcy.pipeline.cache.keys import cached_path, file_state, run_key
+from swarmcy.pipeline.cache.runs import compute_run, fetch_run, stored_run
+from swarmcy.pipeline.plan.batches import read_batch
 from swarmcy.swarm.settings import SwarmSettings
 
 
@@ -25,7 +25,7 @@ def simulate_batch(results: str, batch: str, mode: str, receipt: str) -> None:
     print(f"{computed} runs simulated, {len(lines) - computed} reused", file=sys.stderr)
 
 
-def export_run(results: str, settings_file: str, output: str) -> None:
+def export_run(results: str, task_file: str, output: str) -> None:
     """A copy of one run under a readable name."""
-    settings = SwarmSettings.parse(json.loads(Path(settings_file).read_bytes())["settings"])
+    settings = SwarmSettings.parse(json.loads(Path(task_file).read_bytes())["settings"])
     replace(fetch_run(results, settings), settings=settings).save(output)

@@ -1,21 +1,17 @@
-"""The jobs that set our results beside the papers': the scorecard, and the audit's table."""
+"""The job that gives each claim of both papers its verdict."""
 
-import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from swarmcy.files import write_table
 from swarmcy.pipeline.config import Config
+from swarmcy.pipeline.results.tables import SwarmTables
 from swarmcy.pipeline.sweep import Sweep
-from swarmcy.pipeline.tables import Tables
 from swarmcy.stats.bootstrap import mean_with_interval
 from swarmcy.stats.claims import NOT_RUN, read_claims, verdict
 from swarmcy.stats.correlations import look_up
-from swarmcy.stats.names import ALL_AXES, ESTIMATORS, MAIN_PAIRS, PAIR, S, pair_name
 from swarmcy.stats.summary import PAPER_RUNS
 from swarmcy.swarm.settings import SwarmSettings
 
@@ -23,20 +19,13 @@ COLUMNS = [
     *("claim", "reading", "paper", "ours", "low", "high", "verdict", "fitted"),
     *("study", "sweep", "paper_setup", "replicates", "source", "text", "note"),
 ]
-DISORDERED_SHARE = "Disordered"
 _FITTED_READINGS = ("allocentric", "egocentric")
 _CONTROLLED = {"unevolved": "evolution", "deep": "hidden"}
 
 
-def read_extras(root: Path | str) -> dict[str, dict[str, Any]]:
-    """For the audit and the gathering study: the `folder` of its results if it has run, its `command` and `cost`."""
-    return json.loads(Path(root, "work", "extras.json").read_bytes())
-
-
 def write_scorecard(root: str) -> None:
-    tables, extras = Tables(root), read_extras(root)
-    audit = Tables(extras["audit"]["folder"]) if extras["audit"]["folder"] else None
-    sweeps = tables.study.sweeps
+    tables = SwarmTables(root)
+    audit, sweeps = tables.audit, tables.study.sweeps
     controls = {sweep.name: _controls(sweep, sweeps) for sweep in sweeps}
     rows: list[dict[str, Any]] = []
     for sweep in sweeps:
@@ -45,9 +34,7 @@ def write_scorecard(root: str) -> None:
             rows += _swarm_rows(tables, sweep, controls[sweep.name], replicated)
     if audit and "egocentric" not in {row["reading"] for row in rows}:
         rows += _swarm_rows(audit, audit.study.sweep("egocentric"), {}, None)
-    write_table(
-        tables.path("scorecard"), pd.DataFrame([*rows, *_gathering_rows(extras["gathering"])], columns=COLUMNS).round(4)
-    )
+    tables.write("scorecard", pd.DataFrame([*rows, *_gathering_rows(tables)], columns=COLUMNS).round(4))
 
 
 def _points(sweep: Sweep, *ignored: str) -> list[tuple[Any, ...]]:
@@ -77,7 +64,7 @@ def _is_paper_setup(sweep: Sweep) -> bool:
 
 
 def _swarm_rows(
-    tables: Tables, sweep: Sweep, controls: dict[str, Sweep], replicated: tuple[Tables, Sweep] | None
+    tables: SwarmTables, sweep: Sweep, controls: dict[str, Sweep], replicated: tuple[SwarmTables, Sweep] | None
 ) -> Iterator[dict[str, Any]]:
     """`replicated` is the same sweep with more replicates, for the claims that need them."""
     reading, paper_setup = "/".join(dict.fromkeys(s.reading for s in sweep.conditions)), _is_paper_setup(sweep)
@@ -120,11 +107,11 @@ def _claim_row(claim: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _measure(claim: dict[str, Any], tables: Tables, sweep: Sweep, evolved: Sweep) -> pd.Series:
+def _measure(claim: dict[str, Any], tables: SwarmTables, sweep: Sweep, evolved: Sweep) -> pd.Series:
     if "correlation" in claim:
         return look_up(tables.of(sweep, "bootstrap"), estimator=sweep.controller, **claim["correlation"])
     if "statistic" in claim:
-        return statistic(tables, sweep, claim["statistic"])
+        return tables.statistic(sweep, claim["statistic"])
     # Runs of one condition and replicate start from the same genomes, and so are paired.
     after, before = (tables.of(s).set_index(["condition", "replicate"])[claim["difference"]] for s in (evolved, sweep))
     change = after - before
@@ -132,22 +119,16 @@ def _measure(claim: dict[str, Any], tables: Tables, sweep: Sweep, evolved: Sweep
     return pd.Series([*figures, ""], ["value", "low", "high", "reason"])
 
 
-def statistic(tables: Tables, sweep: Sweep, name: str) -> pd.Series:
-    summary = tables.of(sweep, "summary")
-    rows = summary[(summary.statistic == name) & (summary.within == "all")]
-    missing = {"value": np.nan, "low": np.nan, "high": np.nan, "reason": "the grid lacks the levels to compare"}
-    return rows.iloc[0] if len(rows) else pd.Series(missing)
-
-
-def _gathering_rows(extra: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _gathering_rows(tables: SwarmTables) -> Iterator[dict[str, Any]]:
     claims = {claim["id"]: claim for claim in read_claims("gathering")}
-    if not extra["folder"]:
+    extra = tables.extras["gathering"]
+    if not tables.gathering:
         note = f"{extra['command']}: {extra['cost']}"
         yield from (
             _claim_row(claim) | {"study": "gathering", "verdict": NOT_RUN, "note": note} for claim in claims.values()
         )
         return
-    for ours in pd.read_csv(Path(extra["folder"], "tables", "claims.csv")).itertuples():
+    for ours in tables.gathering.read("claims").itertuples():
         claim = claims[ours.claim]
         yield _claim_row(claim) | {
             "study": "gathering",
@@ -159,41 +140,3 @@ def _gathering_rows(extra: dict[str, Any]) -> Iterator[dict[str, Any]]:
             "high": ours.high,
             "verdict": verdict(claim.get("paper"), claim.get("sign"), ours.ours, ours.low, ours.high),
         }
-
-
-def published_values() -> dict[str, float]:
-    """Under the names that the audit's table gives its claims."""
-    claims = {claim["id"]: claim for claim in read_claims("swarm")}
-    headlines = {
-        pair_name(**claim["correlation"]): claim["paper"] for claim in claims.values() if claim.get("headline")
-    }
-    return headlines | {DISORDERED_SHARE: claims["disordered_runs"]["paper"] / PAPER_RUNS}
-
-
-def write_audit(root: str) -> None:
-    tables = Tables(root)
-    base, egocentric, thinned, *variants = tables.study.sweeps
-    other = next(estimator for estimator in ESTIMATORS if estimator != base.controller)
-    choices: list[tuple[str, str, Sweep, dict[str, str]]] = [
-        ("Full grid", f"default, {base.replicates} replicates", base, {}),
-        ("Full grid", ESTIMATORS[other], base, {"estimator": other}),
-        ("Full grid", "given κ", base, {"given": "kappa"}),
-        ("Full grid", "given all swept settings", base, {"given": ALL_AXES}),
-        ("Full grid", "pair order S₂ in place of S", base, {S: PAIR}),
-        ("Full grid", "egocentric reading", egocentric, {}),
-    ]
-    for sweep in (thinned, *variants):
-        group = "Thresholds" if "×" in sweep.name else "Estimators" if sweep.measures != base.measures else "Model"
-        choices.append((f"{group}, thinned grid", "default" if sweep is thinned else sweep.name, sweep, {}))
-    rows = []
-    for group, choice, sweep, options in choices:
-        estimator, given = options.get("estimator", sweep.controller), options.get("given", "nothing")
-        figures = {
-            pair_name(x, y): look_up(tables.of(sweep, "bootstrap"), x, options.get(y, y), estimator, given=given)
-            for x, y in MAIN_PAIRS
-        }
-        figures[DISORDERED_SHARE] = statistic(tables, sweep, "disordered_runs")[["value", "low", "high"]] / PAPER_RUNS
-        rows += [(group, choice, claim, ours.value, ours.low, ours.high) for claim, ours in figures.items()]
-    write_table(
-        tables.path("audit"), pd.DataFrame(rows, columns=["group", "choice", "claim", "value", "low", "high"]).round(4)
-    )

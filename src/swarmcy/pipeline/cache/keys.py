@@ -1,33 +1,50 @@
-"""Names made from content, and where the cache keeps what they name."""
+"""The key of a run of either model, and where the cache keeps it. The plan uses this too, so it imports no NumPy."""
 
 import hashlib
 import importlib.machinery
-import json
 import modulefinder
 import sys
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from swarmcy.errors import UserError
-from swarmcy.swarm.digest import model_digest
+from swarmcy.files import digest
+from swarmcy.gathering.digest import model_digest as gathering_digest
+from swarmcy.gathering.settings import GatheringSettings
+from swarmcy.swarm.digest import model_digest as swarm_digest
 from swarmcy.swarm.settings import SwarmSettings
 
+RunSettings = SwarmSettings | GatheringSettings
 
-def digest(*values: Any) -> str:
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:24]
+# The cache's folders, and the suffix of the files in each.
+_SUFFIXES = {
+    "runs": ".npz",
+    "checkpoints": ".npz",
+    "gathering": ".json.gz",
+    "gathering-checkpoints": ".json.gz",
+    "measured": ".json",
+}
 
 
-def run_key(settings: SwarmSettings) -> str:
+def run_key(settings: RunSettings) -> str:
     """All that decides a run, and nothing about its analysis or its sweep."""
-    return digest(code_digest(settings.fitness_function), settings.simulated())
+    return digest(code_digest(settings), settings.simulated())
+
+
+def cached_path(results: Path | str, kind: str, key: str, method: str = "") -> Path:
+    """Spread over 256 folders, since network file systems are slow with large ones."""
+    return Path(results, "cache", kind, method, key[:2], key + _SUFFIXES[kind])
+
+
+def code_digest(settings: RunSettings) -> str:
+    if isinstance(settings, GatheringSettings):
+        return gathering_digest()
+    return _digest_with(settings.fitness_function) if settings.fitness_function else swarm_digest()
 
 
 @cache
-def code_digest(fitness_function: str | None) -> str:
-    """The model's code; and a user's fitness module, with what it imports from its own folder."""
-    if not fitness_function:
-        return model_digest()
+def _digest_with(fitness_function: str) -> str:
+    """Of the swarm's code and a user's fitness module, with what that imports from its own folder."""
     module = fitness_function.partition(":")[0]
     spec = importlib.machinery.PathFinder.find_spec(module.partition(".")[0], [*sys.path, str(Path.cwd())])
     try:
@@ -37,7 +54,7 @@ def code_digest(fitness_function: str | None) -> str:
         files = _imported_files(module, home)
     except (ImportError, SyntaxError) as error:
         raise UserError(f"fitness_function = '{fitness_function}' cannot be imported: {error}") from None
-    return digest(model_digest(), [hashlib.sha256(file.read_bytes()).hexdigest() for file in files])
+    return digest(swarm_digest(), [hashlib.sha256(file.read_bytes()).hexdigest() for file in files])
 
 
 def _imported_files(module: str, home: Path) -> list[Path]:
@@ -58,11 +75,6 @@ def _imported_files(module: str, home: Path) -> list[Path]:
     except (ImportError, AttributeError):  # it cannot follow a package that has no __init__.py
         return sorted((home / module.partition(".")[0]).rglob("*.py")) or [script]
     return sorted(Path(file) for found in finder.modules.values() if (file := vars(found)["__file__"]))
-
-
-def cached_path(results: Path | str, kind: str, key: str, suffix: str = ".npz") -> Path:
-    """Spread over 256 folders, since network file systems are slow with large ones."""
-    return Path(results, "cache", kind, key[:2], key + suffix)
 
 
 def file_state(path: Path) -> str:

@@ -6,40 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from swarmcy.errors import UserError
-from swarmcy.pipeline.keys import code_digest, digest
+from swarmcy.files import digest
+from swarmcy.pipeline.cache.keys import code_digest
 from swarmcy.pipeline.sweep import Sweep
 from swarmcy.swarm.settings import SwarmSettings
 
 _BATCH_SECONDS = 60
 _DEFAULTS = SwarmSettings().simulated()
-
-
-def simulation_seconds(s: SwarmSettings) -> float:
-    """A rough fit to one AVX-512 core. AVX2 takes twice as long and the portable build four times."""
-    search = (0.05 * s.agents + s.kappa) if s.agents <= 512 else (40 + 8 * s.kappa)
-    sharing = s.evolution * s.agents * s.genes * 0.012 / s.interval
-    nanoseconds = (4 + search + 0.05 * s.genes + sharing) * (2 if s.fitness_function else 1)
-    return 0.005 + nanoseconds * 1e-9 * s.agents * s.steps
-
-
-def measuring_seconds(s: SwarmSettings) -> float:
-    """Descriptors and regime together."""
-    return 0.002 + min(s.frames, s.steps // s.frame_every + 1) * 0.002 * (s.agents / 100) ** 1.5
-
-
-def stored_bytes(s: SwarmSettings) -> int:
-    frames = min(s.frames, s.steps // s.frame_every + 1)
-    return (
-        14_000
-        + s.agents * (frames * (24 + s.kappa * (1 + (s.agents > 128))) + 4 * s.genes + 40)
-        + 16 * s.steps // s.interval
-    )
-
-
-def memory_mb(s: SwarmSettings) -> int:
-    """For simulating or measuring: the libraries, the distances between genomes, and copies of the run."""
-    recorded = bool(s.fitness_function) * s.interval * s.agents * (24 + 4 * s.kappa)
-    return 400 + (3 * s.agents**2 + 12 * stored_bytes(s) + 8 * recorded) // 2**20
 
 
 class Estimate(NamedTuple):
@@ -63,7 +36,22 @@ def total(estimates: Iterable[Estimate]) -> Estimate:
 
 
 def estimate(s: SwarmSettings) -> Estimate:
-    return Estimate(1, simulation_seconds(s), measuring_seconds(s), stored_bytes(s), memory_mb(s))
+    """Times are a rough fit to one AVX-512 core. AVX2 simulates in twice as long, and the portable build four times."""
+    search = (0.05 * s.agents + s.kappa) if s.agents <= 512 else (40 + 8 * s.kappa)
+    sharing = s.evolution * s.agents * s.genes * 0.012 / s.interval
+    nanoseconds = (4 + search + 0.05 * s.genes + sharing) * (2 if s.fitness_function else 1)
+    frames = min(s.frames, s.steps // s.frame_every + 1)
+    agent_bytes = frames * (24 + s.kappa * (1 + (s.agents > 128))) + 4 * s.genes + 40
+    stored = 14_000 + s.agents * agent_bytes + 16 * s.steps // s.interval
+    recorded = bool(s.fitness_function) * s.interval * s.agents * (24 + 4 * s.kappa)
+    return Estimate(
+        runs=1,
+        simulating_seconds=0.005 + nanoseconds * 1e-9 * s.agents * s.steps,
+        measuring_seconds=0.002 + frames * 0.002 * (s.agents / 100) ** 1.5,
+        stored_bytes=stored,
+        # The libraries, the distances between genomes, and copies of the run.
+        memory_mb=400 + (3 * s.agents**2 + 12 * stored + 8 * recorded) // 2**20,
+    )
 
 
 def cut_batches(sweep: Sweep) -> list[Batch]:
@@ -92,7 +80,7 @@ def cut_batches(sweep: Sweep) -> list[Batch]:
 
 def _line(settings: SwarmSettings) -> str:
     changed = {name: value for name, value in settings.simulated().items() if value != _DEFAULTS[name]}
-    return f"{code_digest(settings.fitness_function)} {json.dumps(changed | {'box': settings.box})}"
+    return f"{code_digest(settings)} {json.dumps(changed | {'box': settings.box})}"
 
 
 def read_estimate(path: Path) -> Estimate:
@@ -105,6 +93,6 @@ def read_batch(path: Path | str) -> list[SwarmSettings]:
     for line in Path(path).read_text(encoding="utf-8").splitlines()[1:]:
         replicate, code, changed = line.split(" ", 2)
         runs.append(SwarmSettings.parse(json.loads(changed) | {"replicate": int(replicate)}))
-        if code != code_digest(runs[-1].fitness_function):
+        if code != code_digest(runs[-1]):
             raise UserError("the model's code has changed since the workflow started: start it again")
     return runs

@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from swarmcy.files import write_table
+from swarmcy.pipeline.results.tables import SwarmTables
 from swarmcy.pipeline.sweep import Sweep
-from swarmcy.pipeline.tables import Tables
 from swarmcy.settings import label
 from swarmcy.stats import correlations
 from swarmcy.stats.claims import read_claims
@@ -15,14 +14,14 @@ from swarmcy.stats.patterns import count_patterns
 from swarmcy.stats.summary import summarise
 
 
-def _write(tables: Tables, name: str, compute: Callable[[Sweep], pd.DataFrame]) -> None:
+def _write(tables: SwarmTables, name: str, compute: Callable[[Sweep], pd.DataFrame]) -> None:
     parts = [compute(sweep).assign(sweep=sweep.name) for sweep in tables.study.sweeps]
     table = pd.concat(parts)
-    write_table(tables.path(name), table[["sweep", *table.columns.drop("sweep")]].round(6))
+    tables.write(name, table[["sweep", *table.columns.drop("sweep")]].round(6))
 
 
 def count(root: str) -> None:
-    tables = Tables(root)
+    tables = SwarmTables(root)
 
     def regimes(sweep: Sweep) -> pd.DataFrame:
         groups = correlations.with_estimator(tables.of(sweep), sweep.controller).groupby(["replicate", "regime"])
@@ -33,12 +32,12 @@ def count(root: str) -> None:
 
 
 def correlate(root: str) -> None:
-    tables = Tables(root)
+    tables = SwarmTables(root)
     _write(tables, "correlations", lambda sweep: correlations.correlate(tables.of(sweep), sweep.axes))
 
 
 def bootstrap(root: str) -> None:
-    tables = Tables(root)
+    tables = SwarmTables(root)
 
     def with_intervals(sweep: Sweep) -> pd.DataFrame:
         estimates = tables.of(sweep, "correlations")
@@ -48,13 +47,13 @@ def bootstrap(root: str) -> None:
 
 
 def summary(root: str) -> None:
-    tables = Tables(root)
+    tables = SwarmTables(root)
     _write(tables, "summary", lambda sweep: summarise(tables.of(sweep), sweep.axes, tables.study.resamples))
 
 
 def paper_tables(root: str) -> None:
     """Tables 1 to 3 in the paper's own shape, for every sweep."""
-    tables = Tables(root)
+    tables = SwarmTables(root)
 
     def beside_paper(sweep: Sweep, source: str, **choices: str) -> pd.DataFrame:
         rows = []

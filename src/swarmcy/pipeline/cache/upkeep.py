@@ -15,12 +15,10 @@ from swarmcy.gathering import evolution
 from swarmcy.gathering.run_file import load_run
 from swarmcy.gathering.settings import GatheringSettings
 from swarmcy.pipeline.audit import audit_sweeps
-from swarmcy.pipeline.cache import stored_run
+from swarmcy.pipeline.cache.keys import run_key
+from swarmcy.pipeline.cache.runs import stored_run
 from swarmcy.pipeline.config import Config
-from swarmcy.pipeline.gathering_config import SCALES
-from swarmcy.pipeline.gathering_plan import GatheringPlan
-from swarmcy.pipeline.gathering_plan import run_key as gathering_key
-from swarmcy.pipeline.keys import run_key
+from swarmcy.pipeline.scales import SCALES
 from swarmcy.swarm.swarm import Swarm
 
 _OUR_NAMES = re.compile(rf"([0-9a-f]{{24}}|{re.escape(PARTIAL)}[0-9a-f]{{32}})\.(npz|json|json\.gz|gz)")
@@ -41,10 +39,9 @@ def keys_in_use(config: Config) -> set[str]:
         for settings in sweep.conditions
         for replicate in range(sweep.replicates)
     }
-    gathering = GatheringPlan(config).config
-    keys.update(gathering_key(gathering.settings(name)) for scale in SCALES for name in gathering.names(scale))
-    for job in (config.results / "gathering" / "work" / "runs").rglob("rep*.json"):
-        keys.add(gathering_key(GatheringSettings.parse(json.loads(job.read_bytes())["settings"])))
+    keys.update(run_key(settings) for scale in SCALES for settings in config.gathering.runs_at(scale))
+    for task in (config.results / "gathering" / "work" / "runs").rglob("rep*.json"):
+        keys.add(run_key(GatheringSettings.parse(json.loads(task.read_bytes())["settings"])))
     for table in config.results.glob("**/tables/runs.csv"):
         keys.update(pd.read_csv(table, usecols=lambda name: name == "key", dtype=str).get("key", ()))
     return keys

@@ -1,11 +1,9 @@
-"""The jobs that draw the gathering study."""
+"""The job that draws the gathering study."""
 
 from pathlib import Path
 
-import pandas as pd
-
 from swarmcy.gathering.genome_file import load_genome
-from swarmcy.pipeline.gathering_tables import read_records
+from swarmcy.pipeline.results.tables import GatheringTables
 from swarmcy.report.gathering_figures import (
     LAYOUT_NAMES,
     comparison_figure,
@@ -16,12 +14,11 @@ from swarmcy.report.gathering_figures import (
 from swarmcy.report.style import save_figure
 
 
-def draw(root: str, study_file: str) -> None:
-    folder = Path(root, "figures")
-    save_figure(model_figure(), folder / "figure1_model")
-    names = {"keep_default_na": False, "na_values": "", "dtype": {"environment": str}}
-    runs, table2 = (pd.read_csv(Path(root, "tables", f"{name}.csv"), **names) for name in ("runs", "table2"))
-    for scale, records in read_records(root, study_file).items():
+def draw(root: str) -> None:
+    tables = GatheringTables(root)
+    save_figure(model_figure(), tables.figures / "figure1_model")
+    runs, table2 = tables.read("runs"), tables.read("table2")
+    for scale, records in tables.records().items():
         title, mode = f"Scale “{scale}”: {records[0]['size']}", records[0]["settings"]["layouts"]
         cells: dict[Path, list[Path]] = {}
         for stem in (Path(record["stem"]) for record in records if record["settings"]["layouts"] == mode):
@@ -34,4 +31,4 @@ def draw(root: str, study_file: str) -> None:
                 best, f"{title}\n{LAYOUT_NAMES[mode]}: the best genome and the best knee point"
             ),
         }.items():
-            save_figure(figure, folder / f"{name}_{scale}")
+            save_figure(figure, tables.figures / f"{name}_{scale}")

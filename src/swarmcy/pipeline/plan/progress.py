@@ -7,14 +7,13 @@ from typing import Any
 
 from tqdm import tqdm
 
-from swarmcy.pipeline.plan import Plan, expected_seconds
+from swarmcy.pipeline.plan.swarm import SwarmPlan
 from swarmcy.pipeline.sweep import Sweep
 
-_SIMULATING = "simulate_batch"
 _CHATTER = {"job_info", "group_info", "job_started", "job_finished", "progress"}
 
 
-def describe_sweep(sweep: Sweep) -> str:
+def _describe(sweep: Sweep) -> str:
     factors = [f"{len(sweep.grid[axis])} {axis}" for axis in sweep.axes]
     factors += [f"{sweep.replicates} replicates"] * (sweep.replicates > 1)
     thinned = f", every {sweep.every}th" * (sweep.every > 1)
@@ -24,18 +23,18 @@ def describe_sweep(sweep: Sweep) -> str:
 class Progress:
     """Started by the Snakefile's `onstart`, once Snakemake knows which jobs must run."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: SwarmPlan) -> None:
         self.plan, self.stopped = plan, threading.Event()
         self.watcher: threading.Thread | None = None
 
     def start(self, dag: Any, cores: int | None) -> None:
         """`cores` is None on a cluster."""
-        seconds = {job: self._seconds(job) for job in dag.needrun_jobs() if job.output}
-        batches = [self.plan.estimate(job.wildcards.batch) for job in seconds if job.name == _SIMULATING]
+        seconds = {job: job.resources.expected_seconds for job in dag.needrun_jobs() if job.output}
+        batches = [self.plan.estimate(job.wildcards.batch) for job in seconds if job.name == "simulate_batch"]
         if batches:
             for root in self.plan.planned:
                 for sweep in self.plan.sweeps(root) if root != self.plan.audit else ():
-                    _say(f"{sweep.name}: {describe_sweep(sweep)}")
+                    _say(f"{sweep.name}: {_describe(sweep)}")
             runs, megabytes = sum(b.runs for b in batches), sum(b.stored_bytes for b in batches) / 1e6
             _say(f"Up to {runs:,} runs to simulate and {megabytes:,.0f} MB to store; cached runs are reused.")
         if (work := sum(seconds.values())) > 240:
@@ -51,12 +50,6 @@ class Progress:
         self.stopped.set()
         if self.watcher:
             self.watcher.join()
-
-    def _seconds(self, job: Any) -> float:
-        if "batch" not in job.wildcards.keys():  # noqa: SIM118
-            return expected_seconds(job.resources.get("runtime", 0))
-        estimate = self.plan.estimate(job.wildcards.batch)
-        return 0.5 + (estimate.simulating_seconds if job.name == _SIMULATING else estimate.measuring_seconds / 2)
 
     def _watch(self, dag: Any, seconds: dict[Any, float]) -> None:
         live = sys.stderr.isatty()

@@ -1,27 +1,15 @@
 """The jobs that tabulate the gathering study."""
 
-import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from swarmcy.files import write_table
+from swarmcy.gathering.calibration import REFERENCES, calibrate
+from swarmcy.pipeline.results.tables import GatheringTables
+from swarmcy.stats.gathering import claims_table, table2
 
 CALIBRATION_LIFETIMES = 100
-
-
-def read_records(root: str, study_file: str) -> dict[str, list[dict[str, Any]]]:
-    """For each scale, the record of every run, with its `stem` and the scale's `size`."""
-    scales = json.loads(Path(study_file).read_bytes())["scales"]
-    return {
-        scale: [
-            json.loads(Path(root, "runs", f"{stem}.json").read_bytes()) | {"stem": stem, "size": study["size"]}
-            for stem in study["runs"]
-        ]
-        for scale, study in scales.items()
-    }
 
 
 def _rows(scale: str, record: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -42,17 +30,14 @@ def _rows(scale: str, record: dict[str, Any]) -> Iterator[dict[str, Any]]:
         }
 
 
-def write_tables(root: str, study_file: str) -> None:
-    from swarmcy.stats.gathering import claims_table, table2
-
-    records = read_records(root, study_file)
+def write_tables(root: str) -> None:
+    tables = GatheringTables(root)
+    records = tables.records()
     runs = pd.DataFrame([row for scale in records for record in records[scale] for row in _rows(scale, record)])
     for name, table in {"runs": runs, "table2": table2(runs), "claims": claims_table(runs)}.items():
-        write_table(Path(root, "tables", f"{name}.csv"), table.round(6))
+        tables.write(name, table.round(6))
 
 
-def write_calibration(root: str, stamp: str) -> None:
-    from swarmcy.gathering.calibration import REFERENCES, calibrate
-
+def write_calibration(root: str) -> None:
     table = pd.DataFrame([calibrate(name, CALIBRATION_LIFETIMES) for name in REFERENCES])
-    write_table(Path(root, "tables", "calibration.csv"), table.round(3))
+    GatheringTables(root).write("calibration", table.round(3))

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from swarmcy.errors import naming
 from swarmcy.gathering.settings import ENVIRONMENTS, UNSEEN_LAYOUTS, GatheringSettings, Layouts, Method
-from swarmcy.settings import Settings, refuse_unknown
+from swarmcy.settings import Section, refuse_unknown
 
 SCALES: dict[str, dict[str, int]] = {
     "quick": {"runs": 3, "generations": 5, "population": 16, "lifetimes": 2, "steps": 2_000, "unseen_layouts": 5},
@@ -33,7 +33,7 @@ class RunName(NamedTuple):
         return f"{self.scale}/{self.environment}/{self.method}/{self.layouts}/rep{self.replicate}"
 
 
-class GatheringConfig(Settings):
+class GatheringConfig(Section):
     """The keys that are not a run's. All others land in `shared`, which overrides the scale."""
 
     scale: Annotated[list[str], _ONE_OR_MORE] = Field(["workstation"], min_length=1)
@@ -46,18 +46,18 @@ class GatheringConfig(Settings):
     unseen_layouts: int | None = Field(None, ge=1, le=1_000)
     threads: int = Field(1, ge=1, le=256)
     """For each run"""
-    shared: dict[str, Any] = {}
 
     @classmethod
     def read(cls, values: Mapping[str, Any]) -> Self:
-        own = [name for name in cls.model_fields if name != "shared"]
         with naming("in gathering"):
-            refuse_unknown(values, [*own, *_RUN_KEYS], "key")
-            shared = {key: values[key] for key in _RUN_KEYS if key in values}
-            config = cls.parse({key: values[key] for key in own if key in values} | {"shared": shared})
-            for scale, environment in product(config.scale, config.blocks):
+            config = cls.parse(cls.split(values, _RUN_KEYS))
+            for scale, environment in product(config.scales, config.blocks):
                 config.settings(RunName(scale, environment, "neat-m", "new", 0))
         return config
+
+    @property
+    def scales(self) -> list[str]:
+        return list(dict.fromkeys(self.scale))
 
     @property
     def blocks(self) -> dict[str, Any]:
@@ -65,8 +65,11 @@ class GatheringConfig(Settings):
         entries = [entry if isinstance(entry, Mapping) else {str(entry): None} for entry in self.environments]
         return {str(name): blocks for entry in entries for name, blocks in (entry or {"": None}).items()}
 
+    def replicates(self, scale: str) -> int:
+        return self.runs or SCALES[scale]["runs"]
+
     def names(self, scale: str) -> Iterator[RunName]:
-        replicates = range(self.runs or SCALES[scale]["runs"])
+        replicates = range(self.replicates(scale))
         for layouts, environment, method in product(dict.fromkeys(self.layouts), self.blocks, get_args(Method)):
             yield from (RunName(scale, environment, method, layouts, replicate) for replicate in replicates)
 
@@ -76,14 +79,16 @@ class GatheringConfig(Settings):
         axes = {key: value for key, value in name._asdict().items() if key in _AXES}
         return GatheringSettings.parse(size | self.shared | axes | {"blocks": self.blocks.get(name.environment)})
 
-    def tests(self, scale: str) -> int:
+    def runs_at(self, scale: str) -> list[GatheringSettings]:
+        return [self.settings(name) for name in self.names(scale)]
+
+    def test_layouts(self, scale: str) -> int:
         """The unseen layouts that each champion is tested on."""
         return self.unseen_layouts or SCALES[scale].get("unseen_layouts", UNSEEN_LAYOUTS)
 
     def describe(self, scale: str) -> str:
         """What every table and figure says of its scale."""
-        names = list(self.names(scale))
-        settings, runs = self.settings(names[0]), names[-1].replicate + 1
+        settings, runs = self.settings(next(self.names(scale))), self.replicates(scale)
         note = " (1 if fixed)" * ("fixed" in self.layouts)
         return (
             f"{runs} run{'s' * (runs > 1)} a cell, {settings.generations} generations of {settings.population}, "

@@ -1,15 +1,15 @@
 """The results in words and in tables fit for reading, for the report page and for the docs alike."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
+from swarmcy.pipeline.results.captions import title
+from swarmcy.pipeline.results.tables import SwarmTables
 from swarmcy.pipeline.sweep import Sweep
-from swarmcy.pipeline.tables import Tables
-from swarmcy.pipeline.verdicts import statistic
 from swarmcy.report.page import shown
-from swarmcy.stats.claims import NOT_REPRODUCED, NOT_RUN, REPRODUCED, VERDICTS, read_claims, verdict
+from swarmcy.stats.claims import NOT_REPRODUCED, NOT_RUN, REPRODUCED, RULES, VERDICTS, read_claims, verdict
 from swarmcy.stats.correlations import look_up
 from swarmcy.stats.names import ALL_AXES, ESTIMATORS, SYMBOLS, pair_name, signed
 from swarmcy.stats.summary import BY_KAPPA
@@ -23,15 +23,31 @@ class Card(NamedTuple):
     table: pd.DataFrame
 
 
+def overview(tables: SwarmTables) -> dict[str, Any]:
+    """What both templates are given."""
+    return {
+        "study": tables.study,
+        "first": title(tables.study.sweeps[0]),
+        "seeds": sorted({settings.seed for sweep in tables.study.sweeps for settings in sweep.conditions}),
+        "headlines": list(headlines(tables)),
+        "cards": list(cards(tables)),
+        "rules": RULES,
+        "extras": tables.extras,
+        "repeatability": repeatability(tables.audit or tables),
+        "common_direction": common_direction(tables),
+        "audit_table": audit_table(tables.audit) if tables.audit else None,
+    }
+
+
 def with_interval(value: float, low: float, high: float) -> str:
     return shown(value) if pd.isna(low) else f"{shown(value)} [{shown(low)}, {shown(high)}]"
 
 
-def cards(tables: Tables) -> Iterator[Card]:
+def cards(tables: SwarmTables) -> Iterator[Card]:
     scorecard = tables.read("scorecard").astype({"note": object}).fillna({"sweep": "", "reading": "", "note": ""})
     for (study, reading, sweep), rows in scorecard.groupby(["study", "reading", "sweep"], sort=False):
         where = f"{reading} reading, sweep “{sweep}”" if study == "swarm" else f"{sweep} scale ({reading})"
-        title = f"{study.title()} paper" + f", {where}" * bool(reading)
+        heading = f"{study.title()} paper" + f", {where}" * bool(reading)
         if (rows.verdict == NOT_RUN).all():
             tally = f"Its {len(rows)} claims were not run. {rows.note.iloc[0]}."
         else:
@@ -51,10 +67,10 @@ def cards(tables: Tables) -> Iterator[Card]:
                 (rows.note == "") & (rows.replicates > 1), rows.replicates.map("{:.0f} replicates".format)
             ),
         }
-        yield Card(title, tally, pd.DataFrame(table))
+        yield Card(heading, tally, pd.DataFrame(table))
 
 
-def headlines(tables: Tables) -> Iterator[str]:
+def headlines(tables: SwarmTables) -> Iterator[str]:
     """The paper's four main correlations in the first sweep, and what each depends on."""
     sweep = tables.study.sweeps[0]
     correlations, other = tables.of(sweep, "bootstrap"), next(name for name in ESTIMATORS if name != sweep.controller)
@@ -83,7 +99,7 @@ def headlines(tables: Tables) -> Iterator[str]:
         yield text
 
 
-def sweep_tables(tables: Tables, sweep: Sweep) -> dict[str, pd.DataFrame]:
+def sweep_tables(tables: SwarmTables, sweep: Sweep) -> dict[str, pd.DataFrame]:
     def beside_paper(name: str, *columns: str) -> pd.DataFrame:
         rows = tables.of(sweep, name)
         ours = list(map(with_interval, rows.ours, rows.low, rows.high))
@@ -106,16 +122,16 @@ def sweep_tables(tables: Tables, sweep: Sweep) -> dict[str, pd.DataFrame]:
     }
 
 
-def repeatability(tables: Tables) -> str:
+def repeatability(tables: SwarmTables) -> str:
     sweep = tables.study.sweeps[0]
-    share = statistic(tables, sweep, "label_repeats")
+    share = tables.statistic(sweep, "label_repeats")
     if pd.isna(share.value):
         return "Each point was run once, so how often its label would repeat is not known."
     interval = f" (95% interval {share.low:.0%} to {share.high:.0%})" * pd.notna(share.low)
     return f"Two replicates of a point get the same label {share.value:.0%} of the time{interval}."
 
 
-def common_direction(tables: Tables) -> str:
+def common_direction(tables: SwarmTables) -> str:
     """Swarms that polarize by themselves should head anywhere."""
     sweep = tables.study.sweeps[0]
     polarized = tables.of(sweep).query("regime.str.contains(' polarized')").dropna(subset="drift_x")
@@ -128,7 +144,7 @@ def common_direction(tables: Tables) -> str:
     return text
 
 
-def audit_table(audit: Tables) -> pd.DataFrame:
+def audit_table(audit: SwarmTables) -> pd.DataFrame:
     rows = audit.read("audit")
     table = rows.pivot_table("value", ["group", "choice"], "claim", sort=False)
     return table.map(signed).rename_axis(["Group", "Choice"]).reset_index()

@@ -1,0 +1,1 @@
+"""The store of runs: their keys, how they are fetched, and their upkeep."""

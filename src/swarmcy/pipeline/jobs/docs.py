@@ -1,0 +1,31 @@
+"""The job that publishes the results in docs/."""
+
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from swarmcy.pipeline.results import findings
+from swarmcy.pipeline.results.tables import SwarmTables
+from swarmcy.report.page import write_page
+
+_SWEEP_FIGURES = (
+    *("figure2_phase_map", "figure3_regimes", "figure4_associations"),
+    *("figure5_classes", "figure6_fitness", "confounds"),
+)
+
+
+def write_docs(root: str, docs: str) -> None:
+    tables = SwarmTables(root)
+    sweep = tables.study.sweeps[0]
+    _copy_figures(tables.figures, ["figure1_model"], docs)
+    _copy_figures(tables.figures / sweep.folder, _SWEEP_FIGURES, docs)
+    if tables.audit:
+        _copy_figures(tables.audit.figures, ["audit", "patterns"], docs)
+    context = findings.overview(tables) | {"tables": findings.sweep_tables(tables, sweep), "images": _SWEEP_FIGURES}
+    write_page(Path(docs, "results.md"), "results.md", **context)
+
+
+def _copy_figures(folder: Path, names: Iterable[str], docs: str, prefix: str = "") -> None:
+    Path(docs, "images").mkdir(parents=True, exist_ok=True)
+    for name in names:
+        shutil.copyfile(folder / f"{name}.png", Path(docs, "images", f"{prefix}{name}.png"))

@@ -1,0 +1,1 @@
+"""What the jobs have written, read back and put into words."""
