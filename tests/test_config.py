@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 import yaml
 from workflows import REPOSITORY
@@ -12,9 +13,12 @@ from swarmcy.core.sources import source_files
 from swarmcy.pipeline.audit import audit_sweeps
 from swarmcy.pipeline.cache.keys import run_key
 from swarmcy.pipeline.config import Config
+from swarmcy.pipeline.jobs import scorecard
 from swarmcy.pipeline.plan.batches import cut_batches
 from swarmcy.pipeline.plan.stamps import CODE
+from swarmcy.pipeline.sweep import PAPER_SWEEPS
 from swarmcy.settings import label
+from swarmcy.stats.claims import read_claims
 from swarmcy.swarm import digest
 
 
@@ -101,6 +105,25 @@ def test_the_audit_costs_under_five_sweeps_and_thins_evenly():
     for axis, levels in main.grid.items():
         assert len({getattr(settings, axis) for settings in audit[2].conditions}) == len(levels)
     assert {sweep.regimes.blur for sweep in audit} == {0.75, 0.75 * 0.75, 0.75 * 1.25}
+
+
+@pytest.mark.parametrize(
+    ("changes", "departing"),
+    [
+        ({}, set()),
+        ({"unevolved": {"evolution": False, "controller": "each"}}, set()),
+        ({"deep": {"hidden": [2, 2]}}, {"deep"}),
+        ({"unevolved": {"evolution": False, "measures": {"probes": "box"}}}, {"unevolved"}),
+        ({"main": {"regimes": {"blur": 1}}}, {"main", "deep", "unevolved"}),
+    ],
+    ids=str,
+)
+def test_a_claim_has_the_papers_setup_only_if_its_control_has_too(changes, departing, monkeypatch):
+    monkeypatch.setattr(scorecard, "_measure", lambda *_: pd.Series({"value": 0, "low": 0, "high": 0, "reason": ""}))
+    main, *others = sweeps(seed=7, sweeps=PAPER_SWEEPS | {"literal": None} | changes)
+    rows = scorecard._swarm_rows(None, main, scorecard._controls(main, others), None)
+    roles = {claim["id"]: claim.get("control", "main") for claim in read_claims("swarm")}
+    assert {roles[row["claim"]] for row in rows if not row["paper_setup"]} == departing
 
 
 def test_every_job_is_stamped_by_patterns_that_find_their_files():

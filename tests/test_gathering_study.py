@@ -93,6 +93,39 @@ def test_the_paper_scale_is_the_papers():
 
 
 @pytest.mark.parametrize(
+    ("section", "expected"),
+    [
+        ({}, True),
+        ({"reading": "paper", "seed": 3, "runs": 30, "unseen_layouts": 2, "threads": 2}, True),
+        ({"environments": ["medium", {"mine": {"small": 3}}]}, True),
+        ({"layouts": "fixed", "lifetimes": 1}, True),
+        ({"scale": "single", "runs": 20}, True),
+        ({"scale": "single"}, False),
+        ({"scale": "workstation", "runs": 20}, False),
+        ({"runs": 2}, False),
+        ({"generations": 5}, False),
+        ({"lifetimes": 1}, False),
+        ({"zone_depth": 8}, False),
+        ({"environments": [{"simple": {"small": 3}}]}, False),
+    ],
+    ids=str,
+)
+def test_the_papers_setup_is_known_by_its_settings(section, expected):
+    config = GatheringConfig.read({"scale": "paper"} | section)
+    assert config.is_paper_setup(*config.scales) == expected
+
+
+def test_a_shrunken_paper_scale_is_not_the_papers_setup_in_the_scorecard(project):
+    shrunken = {"generations": 2, "population": 6, "steps": 100, "runs": 1, "unseen_layouts": 1}
+    project.configure(
+        grid={}, steps=5, gathering={"scale": "paper", "environments": "simple", "layouts": "fixed"} | shrunken
+    )
+    project.run("results/tables/scorecard.csv", "gathering")
+    rows = project.table("scorecard").query("study == 'gathering'")
+    assert set(zip(rows.sweep, rows.paper_setup, strict=True)) == {("paper", False)}
+
+
+@pytest.mark.parametrize(
     ("section", "message"),
     [
         ({"scael": "quick"}, "did you mean 'scale'"),

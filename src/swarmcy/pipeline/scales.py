@@ -86,6 +86,15 @@ class GatheringConfig(Section):
         """The unseen layouts that each champion is tested on."""
         return self.unseen_layouts or SCALES[scale].get("unseen_layouts", UNSEEN_LAYOUTS)
 
+    def is_paper_setup(self, scale: str) -> bool:
+        """Whether the runs are the paper's, whatever their scale is called. No claim is about a user's environment."""
+        paper = GatheringConfig.read({key: self.shared[key] for key in ("reading", "seed") if key in self.shared})
+        return self.replicates(scale) >= paper.replicates("paper") and all(
+            self.settings(name).simulated() == paper.settings(name._replace(scale="paper")).simulated()
+            for name in self.names(scale)
+            if name.environment in ENVIRONMENTS and name.replicate == 0
+        )
+
     def describe(self, scale: str) -> str:
         """What every table and figure says of its scale."""
         settings, runs = self.settings(next(self.names(scale))), self.replicates(scale)

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from swarmcy.pipeline.config import Config
 from swarmcy.pipeline.results.tables import SwarmTables
-from swarmcy.pipeline.sweep import Sweep
+from swarmcy.pipeline.sweep import PAPER_GRID, PAPER_SWEEPS, Sweep, make_sweep
 from swarmcy.stats.bootstrap import mean_with_interval
-from swarmcy.stats.claims import NOT_RUN, read_claims, verdict
+from swarmcy.stats.claims import NOT_RUN, NOT_TESTABLE, read_claims, verdict
 from swarmcy.stats.correlations import look_up
 from swarmcy.stats.summary import PAPER_RUNS
 from swarmcy.swarm.settings import SwarmSettings
@@ -57,49 +56,54 @@ def _controls(sweep: Sweep, sweeps: list[Sweep]) -> dict[str, Sweep]:
     return found
 
 
-def _is_paper_setup(sweep: Sweep) -> bool:
-    paper = Config.read({"reading": sweep.conditions[0].reading, "sweeps": {"main": {}}}).named_sweeps()[0]
+def _is_paper_setup(sweep: Sweep, role: str = "main") -> bool:
+    """Whether a sweep is the paper's own, or the paper's control of that name, in any one reading."""
+    paper = make_sweep(role, {"grid": PAPER_GRID, "reading": sweep.conditions[0].reading}, PAPER_SWEEPS[role])
     same_analysis = (sweep.measures, sweep.regimes) == (paper.measures, paper.regimes)
-    return same_analysis and set(_points(sweep, "seed")) == set(_points(paper, "seed"))
+    ignored = ("seed",) if paper.conditions[0].evolution else ("seed", "controller")  # see Sweep.controller
+    return same_analysis and set(_points(sweep, *ignored)) == set(_points(paper, *ignored))
 
 
 def _swarm_rows(
     tables: SwarmTables, sweep: Sweep, controls: dict[str, Sweep], replicated: tuple[SwarmTables, Sweep] | None
 ) -> Iterator[dict[str, Any]]:
     """`replicated` is the same sweep with more replicates, for the claims that need them."""
-    reading, paper_setup = "/".join(dict.fromkeys(s.reading for s in sweep.conditions)), _is_paper_setup(sweep)
+    reading = "/".join(dict.fromkeys(settings.reading for settings in sweep.conditions))
+    compared = {"main": sweep} | controls
+    unlike_paper = {role for role, each in compared.items() if not _is_paper_setup(each, role)}
     for claim in read_claims("swarm"):
-        row = _claim_row(claim) | {
-            "study": "swarm",
+        role = claim.get("control", "main")
+        row = _claim_row(claim, "swarm") | {
             "reading": reading,
             "sweep": sweep.name,
-            "paper_setup": paper_setup,
+            "paper_setup": unlike_paper.isdisjoint({"main", role}),
+            "fitted": claim.get("fitted", False) and any(name in reading for name in _FITTED_READINGS),
         }
-        row["fitted"] = claim.get("fitted", False) and any(name in reading for name in _FITTED_READINGS)
-        if "control" in claim and claim["control"] not in controls:
-            yield row | {"verdict": NOT_RUN, "note": f"needs this sweep again, {claim['control']}"}
+        if role not in compared:
+            yield row | {"verdict": NOT_RUN, "note": f"needs this sweep again, {role}"}
             continue
-        source = tables, controls.get(claim.get("control", ""), sweep)
+        source = tables, compared[role]
         ours = _measure(claim, *source, sweep)
         if np.isnan(ours.low) and replicated and "statistic" in claim:
             source = replicated
             ours = _measure(claim, *source, sweep)
-        value, low, high, note = ours.value, ours.low, ours.high, ours.reason
-        if claim.get("exact") and len(sweep.conditions) != PAPER_RUNS:
-            low, high, note = np.nan, np.nan, f"a count over {len(sweep.conditions):,} conditions, not {PAPER_RUNS:,}"
-        judged = (
-            (value, value)
-            if claim.get("exact") and len(sweep.conditions) == PAPER_RUNS and np.isnan(low)
-            else (low, high)
-        )
-        row |= {"ours": value, "low": low, "high": high, "replicates": source[1].replicates, "note": note}
-        yield row | {"verdict": verdict(claim.get("paper"), claim.get("sign"), value, *judged)}
+        yield row | {"replicates": source[1].replicates} | _judged(claim, ours, len(sweep.conditions))
 
 
-def _claim_row(claim: dict[str, Any]) -> dict[str, Any]:
+def _judged(claim: dict[str, Any], ours: pd.Series, conditions: int) -> dict[str, Any]:
+    if claim.get("exact") and conditions != PAPER_RUNS:
+        note = f"a count over {conditions:,} conditions, not {PAPER_RUNS:,}"
+        return {"ours": ours.value, "note": note, "verdict": NOT_TESTABLE}
+    interval = (ours.value, ours.value) if claim.get("exact") and np.isnan(ours.low) else (ours.low, ours.high)
+    outcome = verdict(claim.get("paper"), claim.get("sign"), ours.value, *interval)
+    return {"ours": ours.value, "low": ours.low, "high": ours.high, "note": ours.reason, "verdict": outcome}
+
+
+def _claim_row(claim: dict[str, Any], study: str) -> dict[str, Any]:
     paper = claim.get("paper", {1: "positive", -1: "negative", 0: "none"}.get(claim.get("sign", 0)))
     return {
         "claim": claim["id"],
+        "study": study,
         "paper": paper,
         "text": claim["text"],
         "source": claim.get("source", ""),
@@ -124,17 +128,14 @@ def _gathering_rows(tables: SwarmTables) -> Iterator[dict[str, Any]]:
     extra = tables.extras["gathering"]
     if not tables.gathering:
         note = f"{extra['command']}: {extra['cost']}"
-        yield from (
-            _claim_row(claim) | {"study": "gathering", "verdict": NOT_RUN, "note": note} for claim in claims.values()
-        )
+        yield from (_claim_row(claim, "gathering") | {"verdict": NOT_RUN, "note": note} for claim in claims.values())
         return
     for ours in tables.gathering.read("claims").itertuples():
         claim = claims[ours.claim]
-        yield _claim_row(claim) | {
-            "study": "gathering",
+        yield _claim_row(claim, "gathering") | {
             "reading": ours.reading,
             "sweep": ours.scale,
-            "paper_setup": ours.scale == "paper",
+            "paper_setup": tables.gathering.scales[ours.scale]["paper_setup"],
             "ours": ours.ours,
             "low": ours.low,
             "high": ours.high,

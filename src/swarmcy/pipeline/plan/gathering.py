@@ -58,9 +58,12 @@ class GatheringPlan:
         )
 
     def study_file(self) -> str:
-        """For each scale, its description and its records."""
         scales = {
-            scale: {"size": self.config.describe(scale), "runs": [name.stem for name in self.config.names(scale)]}
+            scale: {
+                "size": self.config.describe(scale),
+                "paper_setup": self.config.is_paper_setup(scale),
+                "runs": [name.stem for name in self.config.names(scale)],
+            }
             for scale in self.config.scales
         }
         return stamp(self.root / "work" / "scales.json", json.dumps(scales, indent=1))

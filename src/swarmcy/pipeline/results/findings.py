@@ -55,8 +55,10 @@ def cards(tables: SwarmTables) -> Iterator[Card]:
             tally = f"Of {len(rows)} claims: " + ", ".join(f"{counts[v]} {v}" for v in VERDICTS if v in counts) + "."
             if fitted := (rows.fitted & (rows.verdict == REPRODUCED)).sum():
                 tally += f" Of those reproduced, {fitted} helped to choose this reading, and so prove nothing about it."
-            if not rows.paper_setup.iloc[0]:
+            if not rows.paper_setup.any():
                 tally += " This is not the paper's set-up."
+            elif not rows.paper_setup.all():
+                tally += " A control sweep is not the paper's set-up."
         table = {
             "Claim": rows.text + rows.fitted.map({True: " †", False: ""}),
             "Source": rows.source.fillna(""),

@@ -47,11 +47,16 @@ class Tables:
 
 
 class GatheringTables(Tables):
+    @cached_property
+    def scales(self) -> dict[str, dict[str, Any]]:
+        """For each, its `size` in words, whether it is the `paper_setup`, and the stems of its `runs`."""
+        return self._load("work/scales.json")
+
     def records(self) -> dict[str, list[dict[str, Any]]]:
         """For each scale, the record of every run, with its `stem` and the scale's `size`."""
         return {
             name: [self._load(f"runs/{stem}.json") | {"stem": stem, "size": scale["size"]} for stem in scale["runs"]]
-            for name, scale in self._load("work/scales.json").items()
+            for name, scale in self.scales.items()
         }
 
 
