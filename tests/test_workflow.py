@@ -12,6 +12,7 @@ from swarmcy.cli import main
 from swarmcy.gathering.settings import GatheringSettings
 from swarmcy.pipeline.cache import runs as cache
 from swarmcy.pipeline.cache.keys import cached_path, run_key
+from swarmcy.regimes.settings import RegimeSettings
 
 SINGLE = "results/runs/main/kappa=3,noise=0.1/rep0.npz"
 
@@ -67,6 +68,20 @@ def test_a_run_is_a_target_and_is_the_same_alone_or_in_a_batch(project):
     project.run(SINGLE)
     assert swarmcy.Run.load(project.folder / SINGLE).settings.steps == 950
     assert "noise is missing" in project.run("results/runs/main/kappa=3/rep0.npz", status=2)
+
+
+def test_an_exported_run_is_analysed_as_in_its_sweep(project):
+    project.run(SINGLE)
+    plain = swarmcy.analyze(project.folder / SINGLE)
+    project.configure(controller="each", measures={"probes": "box"}, regimes={"uniform_variation": 0})
+    project.run("classify", SINGLE)
+    row, analysis = project.table().iloc[-1], swarmcy.analyze(project.folder / SINGLE)
+    assert analysis.summary["nonlinearity"] == pytest.approx(row.nonlinearity)
+    assert analysis.summary["nonlinearity_each"] != pytest.approx(plain.summary["nonlinearity_each"])
+    assert analysis.summary["regime"] == row.regime != plain.summary["regime"]
+    assert (plain.notes, analysis.notes) == ([], ["Measured with probes = box, uniform_variation = 0."])
+    assert swarmcy.analyze(project.folder / SINGLE, RegimeSettings()).summary["regime"] == plain.summary["regime"]
+    assert "from the cache" in swarmcy.analyze(cached_path(project.results, "runs", row.key)).notes[0]
 
 
 def test_missing_truncated_and_altered_runs_are_computed_again(project):

@@ -12,12 +12,17 @@ from swarmcy.errors import UserError
 from swarmcy.measures.settings import MeasureSettings
 from swarmcy.regimes.classify import ORDERS, TOO_FEW, most_frequent
 from swarmcy.regimes.settings import RegimeSettings
+from swarmcy.settings import label
 from swarmcy.swarm.run import Run
 from swarmcy.tracks.settings import TrackSettings
 from swarmcy.tracks.sources import Source, load, load_tracks
 from swarmcy.tracks.tracks import Tracks
 
 NO_AREA = "no area to classify"
+FROM_CACHE = (
+    "This run is from the cache, which sweeps share, so it may be measured otherwise than in runs.csv. "
+    "Ask the workflow for it by name, under results/runs/, to have it measured as in its sweep."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,18 +57,25 @@ def analyze(source: Source, thresholds: RegimeSettings | None = None, **options:
     """Measure a run, the file or files of one recording, an array (frame, individual, xy) or a long table.
 
     `options` are the fields of `TrackSettings`, as in `analyze("fish.csv", arena="circle:0,0,50", kappa=4)`.
+    A run that a sweep exported is measured as in that sweep, unless `thresholds` are given.
     """
-    settings, thresholds = TrackSettings.parse(options), thresholds or RegimeSettings()
+    settings = TrackSettings.parse(options)
     loaded = load(source, settings)
     if isinstance(loaded, Tracks):
-        return _of_recording(loaded, settings, thresholds)
+        return _of_recording(loaded, settings, thresholds or RegimeSettings())
     notes = [f"A saved run has its own settings, so these are ignored: {', '.join(options)}."] if options else []
     return _of_run(loaded, thresholds, notes)
 
 
-def _of_run(run: Run, thresholds: RegimeSettings, notes: list[str]) -> Analysis:
-    series, labels = runs.describe_frames(run, MeasureSettings()), runs.classify_frames(run, thresholds)
-    values = runs.means(series | runs.describe_pooled(run, MeasureSettings()))
+def _of_run(run: Run, thresholds: RegimeSettings | None, notes: list[str]) -> Analysis:
+    measures = MeasureSettings.parse(run.provenance.get("measures", {}))
+    regimes = thresholds or RegimeSettings.parse(run.provenance.get("regimes", {}))
+    if chosen := measures.model_dump(exclude_defaults=True) | regimes.model_dump(exclude_defaults=True):
+        notes.append(f"Measured with {', '.join(f'{name} = {label(name, value)}' for name, value in chosen.items())}.")
+    if "key" in run.provenance and "measures" not in run.provenance:
+        notes.append(FROM_CACHE)
+    series, labels = runs.describe_frames(run, measures), runs.classify_frames(run, regimes)
+    values = runs.means(series | runs.describe_pooled(run, measures))
     values |= {name: values[f"{name}_{run.settings.controller}"] for name in ("nonlinearity", "hidden_complexity")}
     tracks = load_tracks(run, TrackSettings())
     windows = np.arange(len(labels)) // TrackSettings().window
@@ -120,8 +132,8 @@ def _assemble(
 
 def _vote(labels: list[str]) -> tuple[str, float]:
     """Frames without an order word, such as a recording's last, vote only if there are no others."""
-    complete = {label for label in set(labels) if set(label.split()) & set(ORDERS)}
-    return most_frequent([label for label in labels if label in complete] or labels)
+    complete = {each for each in set(labels) if set(each.split()) & set(ORDERS)}
+    return most_frequent([each for each in labels if each in complete] or labels)
 
 
 def _notes(

@@ -26,6 +26,8 @@ def simulate_batch(results: str, batch: str, mode: str, receipt: str) -> None:
 
 
 def export_run(results: str, task_file: str, output: str) -> None:
-    """A copy of one run under a readable name."""
-    settings = SwarmSettings.parse(json.loads(Path(task_file).read_bytes())["settings"])
-    replace(fetch_run(results, settings), settings=settings).save(output)
+    """A copy of one run under a readable name. It records how its sweep measures it, for `analyze` to do alike."""
+    task = json.loads(Path(task_file).read_bytes())
+    settings = SwarmSettings.parse(task["settings"])
+    run = fetch_run(results, settings)
+    replace(run, settings=settings, provenance=run.provenance | task["analysis"]).save(output)

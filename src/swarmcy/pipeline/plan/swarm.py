@@ -138,9 +138,10 @@ class SwarmPlan:
 
     @refusing()
     def run_task(self, wildcards: Any) -> str:
-        """A run's settings, in a file that changes with them and with the model's code."""
+        """A run's settings and its sweep's analysis, in a file that changes with them and with the model's code."""
         settings = self._run_settings(wildcards)
-        task = {"key": run_key(settings), "settings": settings.model_dump()}
+        analysis = self._sweep_in(wildcards.sweep).model_dump(include={"measures", "regimes"})
+        task = {"key": run_key(settings), "settings": settings.model_dump(), "analysis": analysis}
         return stamp(self.work / "runs" / f"{digest(*wildcards)}.json", json.dumps(task))
 
     def run_needs(self) -> Resources:
