@@ -13,7 +13,7 @@ from swarmcy.gathering.species import Member, Species
 from swarmcy.pipeline.cache.keys import cached_path, run_key
 from swarmcy.pipeline.cache.runs import fetch_gathering_run
 from swarmcy.pipeline.scales import GatheringConfig
-from swarmcy.stats.claims import read_claims
+from swarmcy.stats.claims import REPRODUCED, judge, read_claims
 from swarmcy.stats.gathering import MEASURES, claims_table, difference, mean, significance, table2
 
 
@@ -83,6 +83,23 @@ def test_tables_put_each_group_in_its_place():
     assert list(ours.index) == [claim["id"] for claim in read_claims("gathering")]
     named = ["performance_mo_simple", "simplicity_gap_medium", "knee_matches_simple", "mo_alike_difficult"]
     assert list(ours[named]) == pytest.approx([0.6, -0.3, 0.1, 0.2])
+
+
+@pytest.mark.parametrize(
+    ("name", "margin"),
+    [
+        ("simplicity_so_simple", 0.033),  # of 33 links
+        ("simplicity_mo_simple", 0.01),  # of 6 links
+        ("simplicity_gap_simple", 0.027),
+        ("mo_level_simple", 0.01),
+        ("mo_alike_simple", 0.01),
+        ("performance_so_medium", 0.1),
+    ],
+)
+def test_simplicity_is_judged_in_links(name, margin):
+    (claim,) = (claim for claim in read_claims("gathering") if claim["id"] == name)
+    inside, outside = (claim.get("paper", 0) + factor * margin for factor in (0.99, 1.01))
+    assert judge(claim, inside, inside, inside) == REPRODUCED != judge(claim, outside, outside, outside)
 
 
 def test_the_paper_scale_is_the_papers():

@@ -9,7 +9,7 @@ import pandas as pd
 from swarmcy.pipeline.results.tables import SwarmTables
 from swarmcy.pipeline.sweep import PAPER_GRID, PAPER_SWEEPS, Sweep, make_sweep
 from swarmcy.stats.bootstrap import mean_with_interval
-from swarmcy.stats.claims import NOT_RUN, NOT_TESTABLE, read_claims, verdict
+from swarmcy.stats.claims import NOT_RUN, NOT_TESTABLE, judge, read_claims
 from swarmcy.stats.correlations import look_up
 from swarmcy.stats.summary import PAPER_RUNS
 from swarmcy.swarm.settings import SwarmSettings
@@ -95,7 +95,7 @@ def _judged(claim: dict[str, Any], ours: pd.Series, conditions: int) -> dict[str
         note = f"a count over {conditions:,} conditions, not {PAPER_RUNS:,}"
         return {"ours": ours.value, "note": note, "verdict": NOT_TESTABLE}
     interval = (ours.value, ours.value) if claim.get("exact") and np.isnan(ours.low) else (ours.low, ours.high)
-    outcome = verdict(claim.get("paper"), claim.get("sign"), ours.value, *interval)
+    outcome = judge(claim, ours.value, *interval)
     return {"ours": ours.value, "low": ours.low, "high": ours.high, "note": ours.reason, "verdict": outcome}
 
 
@@ -139,5 +139,5 @@ def _gathering_rows(tables: SwarmTables) -> Iterator[dict[str, Any]]:
             "ours": ours.ours,
             "low": ours.low,
             "high": ours.high,
-            "verdict": verdict(claim.get("paper"), claim.get("sign"), ours.ours, ours.low, ours.high),
+            "verdict": judge(claim, ours.ours, ours.low, ours.high),
         }

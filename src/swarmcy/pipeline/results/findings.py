@@ -9,7 +9,7 @@ from swarmcy.pipeline.results.captions import title
 from swarmcy.pipeline.results.tables import SwarmTables
 from swarmcy.pipeline.sweep import Sweep
 from swarmcy.report.page import shown
-from swarmcy.stats.claims import NOT_REPRODUCED, NOT_RUN, REPRODUCED, RULES, VERDICTS, read_claims, verdict
+from swarmcy.stats.claims import NOT_REPRODUCED, NOT_RUN, REPRODUCED, RULES, VERDICTS, judge, read_claims, verdict
 from swarmcy.stats.correlations import look_up
 from swarmcy.stats.names import ALL_AXES, ESTIMATORS, SYMBOLS, pair_name, signed
 from swarmcy.stats.summary import BY_KAPPA
@@ -78,7 +78,7 @@ def headlines(tables: SwarmTables) -> Iterator[str]:
     correlations, other = tables.of(sweep, "bootstrap"), next(name for name in ESTIMATORS if name != sweep.controller)
     for claim in (claim for claim in read_claims("swarm") if claim.get("headline")):
         ours = look_up(correlations, estimator=sweep.controller, **claim["correlation"])
-        outcome = verdict(claim["paper"], claim["sign"], ours.value, ours.low, ours.high)
+        outcome = judge(claim, ours.value, ours.low, ours.high)
         text = f"{claim['text']}: {outcome}. The paper has ρ = {signed(claim['paper'])}"
         if pd.isna(ours.value):
             yield f"{text}; we have none ({ours.reason})."
