@@ -132,14 +132,18 @@ def test_the_papers_setup_is_known_by_its_settings(section, expected):
     assert config.is_paper_setup(*config.scales) == expected
 
 
-def test_a_shrunken_paper_scale_is_not_the_papers_setup_in_the_scorecard(project):
+def test_a_shrunken_paper_scale_is_published_but_not_as_the_papers_setup(project):
     shrunken = {"generations": 2, "population": 6, "steps": 100, "runs": 1, "unseen_layouts": 1}
     project.configure(
         grid={}, steps=5, gathering={"scale": "paper", "environments": "simple", "layouts": "fixed"} | shrunken
     )
-    project.run("results/tables/scorecard.csv", "gathering")
+    project.run("docs", "gathering")
     rows = project.table("scorecard").query("study == 'gathering'")
     assert set(zip(rows.sweep, rows.paper_setup, strict=True)) == {("paper", False)}
+    page, ours = (project.folder / "docs/gathering-results.md").read_text(), rows.set_index("claim").ours
+    assert "| simple | *paper* | *0.96* | *0.95* |  | *0.67* | *0.94* |  |" in page
+    assert f"| {ours.simplicity_so_simple:.2f} | {ours.simplicity_mo_simple:.2f} | – |" in page
+    assert (project.folder / "docs/images/gathering_figure3_fronts_paper.png").exists()
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ rule report:
 
 
 rule docs:
-    """Copy the scorecard, the tables and the headline figures into docs/."""
+    """Publish the scorecard, the tables and the headline figures of both studies in docs/."""
     input:
         f"{PLAN.main}/report.html",
     log:
