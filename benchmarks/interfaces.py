@@ -8,6 +8,9 @@ import numpy as np
 
 from benchmarks.timing import python, row
 
+# The default study's 12,096 runs, short enough to make in minutes. Drawing depends on their number, not their length.
+SHORT_STUDY = "results: short\nsteps: 3000\nframes: 2\nresamples: 100\n"
+
 
 def commands() -> None:
     with tempfile.TemporaryDirectory() as name:
@@ -40,3 +43,7 @@ def workflow() -> None:
         one, two = (reproduce("classify", "--cores", cores, "--config", f"results=on{cores}") for cores in "12")
         row("160 full runs up to `classify`, 1 core", one)
         row("The same on 2 cores", two, f"{one.wall / two.wall:.2f} × as fast")
+        (folder / "config.yaml").write_text(SHORT_STUDY)
+        reproduce("--cores", "2")
+        redrawn = reproduce("--cores", "2", "--forcerun", "draw_model", "draw_phase_map", "draw_sweep", "report_page")
+        row("Redrawing all figures and the report on 2 cores", redrawn, "the full grid, with runs of 3000 steps")

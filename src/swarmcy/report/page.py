@@ -41,7 +41,8 @@ def shown(value: Any) -> str:
 
 
 def embedded_image(path: Path) -> str:
-    with Image.open(path) as image:
-        image.thumbnail((_WIDEST, 4 * _WIDEST))
-        image.convert("RGB").save(data := io.BytesIO(), "WEBP", quality=85, method=1)
+    with Image.open(path) as file:
+        image = file.convert("RGB")  # first, since transparency is slow to scale
+    image.thumbnail((_WIDEST, 4 * _WIDEST))
+    image.save(data := io.BytesIO(), "WEBP", quality=85, method=1)
     return f"data:image/webp;base64,{base64.b64encode(data.getvalue()).decode()}"

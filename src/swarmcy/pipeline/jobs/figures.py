@@ -1,4 +1,4 @@
-"""The jobs that draw."""
+"""The jobs that draw the swarm's figures. Each imports only its own, since imports are much of its time."""
 
 from pathlib import Path
 
