@@ -1,5 +1,6 @@
 """Figures that the paper lacks: what the correlations owe to κ and to open choices, and how sure the counts are."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -80,7 +81,7 @@ def patterns_figure(summary: pd.DataFrame, levels: Levels, title: str) -> Figure
     panels = figure.subplots(1, len(widths), sharey=True, squeeze=False, width_ratios=widths)[0]
     for ax, (axis, values) in zip(panels, levels.items(), strict=False):
         _points(ax, range(len(values)), counts[counts.within.str.startswith(f"{axis}=")], color=BLUE, marker="o")
-        every = -(-len(values) // 9)
+        every = math.ceil(len(values) / 9)
         ax.set_xticks(range(0, len(values), every), list(values.values())[::every])
         ax.set(xlabel=setting_name(axis), xlim=(-0.5, len(values) - 0.5))
     panels[0].set(ylabel="Patterns", ylim=(0, None))

@@ -1,5 +1,6 @@
 """Figure 2: the phase map."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -36,7 +37,7 @@ def phase_figure(runs: pd.DataFrame, levels: Levels, title: str) -> Figure:
         runs = runs[runs[roles[role]].isin(shown)] if role in roles else runs
     observed = in_reading_order(set(usual_regimes(runs).regime))
 
-    legend_height = 0.125 * -(-len(observed) // 3) + 0.15
+    legend_height = 0.125 * math.ceil(len(observed) / 3) + 0.15
     panel_height = max(1.75, 2.6 / len(rows))
     height = panel_height * len(rows) + legend_height + 0.75
     figure = new_figure(PAGE, height, layout=None)
@@ -84,7 +85,7 @@ def _draw_panel(ax: Axes, runs: pd.DataFrame, observed: list[str], across: Level
         axis, values = next(iter(levels.items()), ("", {None: ""}))
         places.append(points[axis].map(list(values).index).to_numpy(int) if axis else np.zeros(len(points), int))
         sizes.append(len(values))
-        every = -(-len(values) // (11 if levels is up else 5))
+        every = math.ceil(len(values) / (11 if levels is up else 5))
         axis_line.set_ticks(range(0, len(values), every), list(values.values())[::every])
         axis_line.set_label_text(setting_name(axis))
     (x, y), (width, height) = places, sizes

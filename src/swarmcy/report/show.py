@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from swarmcy.errors import UserError
 from swarmcy.files import write_table
 from swarmcy.report.film import save_film
-from swarmcy.report.snapshots import add_darts, add_heading_key, dart_length, frame_view, place_darts
+from swarmcy.report.snapshots import add_darts, dart_length, draw_heading_key, frame_view, place_darts
 from swarmcy.report.style import GREY, new_figure
 from swarmcy.tracks.settings import TrackSettings, arena_corners
 from swarmcy.tracks.sources import Source, load_tracks, paths_of, refuse_overwriting
@@ -61,7 +61,8 @@ def draw_tracks(ax: Axes, tracks: Tracks, outline: np.ndarray | None) -> Callabl
 def _film(tracks: Tracks, outline: np.ndarray | None, output: Path) -> None:
     figure = new_figure(5.6, 5.2)
     ax, key = figure.subplots(1, 2, width_ratios=[9, 1])
-    add_heading_key(key)
+    draw_heading_key(key)
+    key.set_title("heading")
     has_heading = ~np.isnan(tracks.headings)
     last = (tracks.frames[has_heading] if has_heading.any() else tracks.frames).max()
     save_film(figure, draw_tracks(ax, tracks, outline), last + 1, output)

@@ -14,12 +14,10 @@ DART = np.array([0.6, -0.4 + 0.33j, -0.2, -0.4 - 0.33j])
 DIAMOND = 0.25 * np.array([1, 1j, -1, -1j])  # for an individual without a heading
 
 
-def draw_frame(ax: Axes, positions: np.ndarray, headings: np.ndarray, box: float) -> PolyCollection:
+def draw_frame(ax: Axes, positions: np.ndarray, headings: np.ndarray, box: float) -> None:
     """Draw positions (individual, xy) and headings in a square box."""
     frame_view(ax, np.array([[0, 0], [box, box]]))
-    darts = add_darts(ax)
-    place_darts(darts, positions, headings, dart_length(box, len(positions)))
-    return darts
+    place_darts(add_darts(ax), positions, headings, dart_length(box, len(positions)))
 
 
 def frame_view(ax: Axes, corners: np.ndarray) -> None:
@@ -47,16 +45,8 @@ def place_darts(darts: PolyCollection, positions: np.ndarray, headings: np.ndarr
     darts.set_facecolor(HEADING_COLOURS.with_extremes(bad=GREY)(headings / (2 * np.pi) % 1))  # type: ignore[arg-type]
 
 
-def add_heading_key(ax: Axes) -> None:
-    """Fill a small axes with a ring of darts."""
-    angles = np.arange(12) * np.pi / 6
-    place_darts(add_darts(ax), np.c_[np.cos(angles), np.sin(angles)], angles, 0.7)
-    ax.set(xlim=(-1.5, 1.5), ylim=(-1.5, 1.5), aspect="equal", title="heading")
-    ax.set_axis_off()
-
-
-def heading_key(ax: Axes) -> None:
-    """A ring of darts in the corner, which shows what the colours mean."""
-    key, headings = ax.inset_axes((0.8, 0.8, 0.19, 0.19)), np.arange(8) * np.pi / 4
-    frame_view(key, np.array([[-1.6, -1.6], [1.6, 1.6]]))
-    place_darts(add_darts(key), np.column_stack([np.cos(headings), np.sin(headings)]), headings, 0.85)
+def draw_heading_key(ax: Axes) -> None:
+    """A ring of darts, which shows what the colours mean."""
+    frame_view(ax, np.array([[-1.6, -1.6], [1.6, 1.6]]))
+    headings = np.arange(8) * np.pi / 4
+    place_darts(add_darts(ax), np.column_stack([np.cos(headings), np.sin(headings)]), headings, 0.85)

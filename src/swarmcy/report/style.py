@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from swarmcy.files import atomic
 
-COLUMN, PAGE = 3.5, 7.2  # widths in inches
+PAGE = 7.2  # a journal's full width, in inches
 # The palette of Okabe and Ito.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, YELLOW = PALETTE = (
     "#0072B2",

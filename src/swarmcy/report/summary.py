@@ -1,5 +1,6 @@
 """The files that `analyze` writes for one recording: its tables, and a figure of the whole."""
 
+import math
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +42,7 @@ def summary_figure(analysis: Analysis, name: str) -> Figure:
     draw_tracks(figure.add_subplot(grid[:3, 0]), analysis.tracks, analysis.outline)(typical[len(typical) // 2])
 
     clock = "time" if "time" in series else "frame"
-    averaged = -(-len(series) // MOST_POINTS)
+    averaged = math.ceil(len(series) / MOST_POINTS)
     curves = series.groupby(series.index // averaged).mean(numeric_only=True)
     regimes = figure.add_subplot(grid[3, 1])
     for row, panel in enumerate(PANELS):

@@ -1,6 +1,7 @@
 """Figures 1, 3 and 6: an agent and its network, a swarm of each regime, and fitness over time."""
 
 import itertools
+import math
 import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -13,7 +14,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Wedge
 
-from swarmcy.report.snapshots import draw_frame, heading_key
+from swarmcy.report.snapshots import draw_frame, draw_heading_key
 from swarmcy.report.style import BLUE, GREY, INK, PAGE, PURPLE, SKY, VERMILION, new_figure
 from swarmcy.swarm.run import Run
 
@@ -61,7 +62,7 @@ def _arrow(ax: Axes, start: complex, end: complex, colour: str) -> None:
 
 def regimes_figure(examples: Sequence[tuple[pd.Series, Run, str]], title: str) -> Figure:
     """Each example is a row of the table of runs, the run, and a caption."""
-    rows = -(-len(examples) // 4)
+    rows = math.ceil(len(examples) / 4)
     figure = new_figure(PAGE, 2.25 * rows + 0.4)
     panels = figure.subplots(rows, 4, squeeze=False).ravel()
     for letter, ax, (row, run, caption) in zip("abcdefghijkl", panels, examples, strict=False):
@@ -76,7 +77,7 @@ def regimes_figure(examples: Sequence[tuple[pd.Series, Run, str]], title: str) -
         ax.set_xlabel(textwrap.fill(caption, 40), fontsize=6, labelpad=2)
     for ax in panels[len(examples) :]:
         ax.set_axis_off()
-    heading_key(panels[0])
+    draw_heading_key(panels[0].inset_axes((0.8, 0.8, 0.19, 0.19)))
     figure.suptitle(f"{title}: the most frequent regimes. Colour is heading; an arrow is the swarm's drift")
     return figure
 
