@@ -10,8 +10,8 @@ from swarmcy.gathering.genome import LEFT, Genome, Link, Sensor
 from swarmcy.gathering.measures import champions, morphology, morphology_as_run, pareto_front
 from swarmcy.gathering.settings import GatheringSettings
 from swarmcy.gathering.species import Member, Species
+from swarmcy.pipeline.cache.gathering import fetch_run
 from swarmcy.pipeline.cache.keys import cached_path, run_key
-from swarmcy.pipeline.cache.runs import fetch_gathering_run
 from swarmcy.pipeline.scales import GatheringConfig
 from swarmcy.stats.claims import REPRODUCED, judge, read_claims
 from swarmcy.stats.gathering import MEASURES, claims_table, difference, mean, significance, table2
@@ -164,14 +164,14 @@ def test_a_bad_section_is_refused(section, message):
 
 def test_the_cache_reuses_what_is_intact_and_recomputes_the_rest(tmp_path):
     settings = GatheringSettings(population=8, generations=2, lifetimes=1, steps=500)
-    run, path = fetch_gathering_run(tmp_path, settings), cached_path(tmp_path, "gathering", run_key(settings))
+    run, path = fetch_run(tmp_path, settings), cached_path(tmp_path, "gathering", run_key(settings))
     data, written = path.read_bytes(), path.stat().st_mtime_ns
-    assert fetch_gathering_run(tmp_path, settings) == run
+    assert fetch_run(tmp_path, settings) == run
     assert path.stat().st_mtime_ns == written
-    fetch_gathering_run(tmp_path, other := settings.replace(seed=1))
+    fetch_run(tmp_path, other := settings.replace(seed=1))
     for damaged in (data[:-20], cached_path(tmp_path, "gathering", run_key(other)).read_bytes()):
         path.write_bytes(damaged)
-        assert fetch_gathering_run(tmp_path, settings) == run
+        assert fetch_run(tmp_path, settings) == run
         assert path.read_bytes() == data
 
 

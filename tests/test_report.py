@@ -11,7 +11,7 @@ from workflows import Project
 
 from swarmcy import Run
 from swarmcy.cli import main
-from swarmcy.pipeline.cache.runs import stored_run
+from swarmcy.pipeline.cache.swarm import stored_run
 from swarmcy.stats.claims import read_claims
 
 pytestmark = pytest.mark.xdist_group("report")

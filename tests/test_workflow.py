@@ -10,7 +10,8 @@ from click.testing import CliRunner
 import swarmcy
 from swarmcy.cli import main
 from swarmcy.gathering.settings import GatheringSettings
-from swarmcy.pipeline.cache import runs as cache
+from swarmcy.pipeline.cache import swarm as cache
+from swarmcy.pipeline.cache.gathering import fetch_run as fetch_team
 from swarmcy.pipeline.cache.keys import cached_path, run_key
 from swarmcy.regimes.settings import RegimeSettings
 
@@ -202,9 +203,7 @@ def test_the_cache_is_listed_verified_and_pruned(project, monkeypatch):
 
 def test_the_cache_command_knows_gathering_runs(project, monkeypatch):
     monkeypatch.chdir(project.folder)
-    cache.fetch_gathering_run(
-        "results", GatheringSettings.parse({"generations": 3, "population": 8, "lifetimes": 1, "steps": 500})
-    )
+    fetch_team("results", GatheringSettings.parse({"generations": 3, "population": 8, "lifetimes": 1, "steps": 500}))
     assert CliRunner().invoke(main, ["cache", "verify", "--study", "gathering"]).stdout.startswith("matches")
     project.configure(gathering={"generations": 3, "population": 8, "lifetimes": 1, "steps": 500})
     assert CliRunner().invoke(main, ["cache", "list"]).stdout.split()[:3] == ["gathering", "in", "use"]

@@ -8,7 +8,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from swarmcy import __version__
 from swarmcy.errors import UserError
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PARTIAL = ".partial-"
+Loaded = TypeVar("Loaded")
 
 
 def digest(*values: Any) -> str:
@@ -77,6 +78,14 @@ def write_table(path: Path | str, table: "pd.DataFrame") -> None:
 
 def _as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+def if_readable(load: Callable[[Path], Loaded], path: Path) -> Loaded | None:
+    """None for a file that is missing or damaged."""
+    try:
+        return load(path)
+    except (FileNotFoundError, UserError):
+        return None
 
 
 def refuse_newer(path: Path | str, version: int, newest_known: int) -> None:

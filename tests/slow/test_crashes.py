@@ -13,7 +13,7 @@ import pytest
 from workflows import wait_until
 
 import swarmcy
-from swarmcy.pipeline.cache.runs import stored_run
+from swarmcy.pipeline.cache.swarm import stored_run
 
 pytestmark = pytest.mark.slow
 BOTH = ("all", "gathering")

@@ -1,1 +1,1 @@
-"""The store of runs: their keys, how they are fetched, and their upkeep."""
+"""Each run is computed once and stored under its key. Whatever is damaged is computed again."""

@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from swarmcy.errors import UserError
-from swarmcy.files import PARTIAL
+from swarmcy.files import PARTIAL, if_readable
 from swarmcy.gathering import evolution
 from swarmcy.gathering.run_file import load_run
 from swarmcy.gathering.settings import GatheringSettings
 from swarmcy.pipeline.audit import audit_sweeps
 from swarmcy.pipeline.cache.keys import run_key
-from swarmcy.pipeline.cache.runs import stored_run
+from swarmcy.pipeline.cache.swarm import stored_run
 from swarmcy.pipeline.config import Config
 from swarmcy.pipeline.scales import SCALES
 from swarmcy.swarm.swarm import Swarm
@@ -75,9 +75,8 @@ def _swarm_repeats(results: Path, path: Path) -> bool | None:
 
 
 def _gathering_repeats(results: Path, path: Path) -> bool | None:
-    try:
-        stored, _ = load_run(path)
-    except UserError:
+    stored, _ = if_readable(load_run, path) or (None, None)
+    if not stored:
         return None
     again = evolution.Run(stored.settings)
     while not again.finished:

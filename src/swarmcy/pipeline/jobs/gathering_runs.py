@@ -8,14 +8,14 @@ from swarmcy.gathering.genome_file import save_genome
 from swarmcy.gathering.measures import champions, measure_champions, pareto_front
 from swarmcy.gathering.settings import GatheringSettings
 from swarmcy.gathering.versions import header
-from swarmcy.pipeline.cache.runs import fetch_gathering_run
+from swarmcy.pipeline.cache.gathering import fetch_run
 
 
 def write_record(results: str, threads: str, task_file: str, record: str, genome: str) -> None:
     """Write what the tables and figures need of a run, and its knee point or else its best genome."""
     task = json.loads(Path(task_file).read_bytes())
     settings = GatheringSettings.parse(task["settings"])
-    run = fetch_gathering_run(results, settings, int(threads))
+    run = fetch_run(results, settings, int(threads))
     chosen = champions(run)
     member = chosen.get("knee1", chosen["best"])
     save_genome(genome, member.genome, member.performance, settings)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from swarmcy.files import write_text
 from swarmcy.pipeline.cache.keys import cached_path, file_state, run_key
-from swarmcy.pipeline.cache.runs import compute_run, fetch_run, stored_run
+from swarmcy.pipeline.cache.swarm import compute_run, fetch_run, stored_run
 from swarmcy.pipeline.plan.batches import read_batch
 from swarmcy.swarm.settings import SwarmSettings
 

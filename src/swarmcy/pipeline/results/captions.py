@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from swarmcy.pipeline.cache.runs import fetch_run
+from swarmcy.pipeline.cache.swarm import fetch_run
 from swarmcy.pipeline.results.tables import SwarmTables, cell
 from swarmcy.pipeline.sweep import Sweep
 from swarmcy.report.phase_figure import Levels
