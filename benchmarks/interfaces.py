@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.timing import python, row
 
-# The default study's 12,096 runs, short enough to make in minutes. Drawing depends on their number, not their length.
+# The default study's 12,096 runs, short enough to make in minutes. Drawing depends mostly on their number.
 SHORT_STUDY = "results: short\nsteps: 3000\nframes: 2\nresamples: 100\n"
 
 

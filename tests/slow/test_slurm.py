@@ -36,7 +36,7 @@ def simulating_job(project):
     """The Slurm job that is simulating swarms, once it has stored some."""
     before = len(project.stored())
     wait_until(lambda: len(project.stored()) > before + 1)
-    process = slurm("pgrep", "--newest", "--full", "simulating:simulate_batch")[0]
+    process = slurm("pgrep", "--newest", "--full", "simulate:simulate_batch")[0]
     return re.search(r"\bSLURM_JOB_ID=(\d+)", Path(f"/proc/{process}/environ").read_text())[1]
 
 
@@ -58,7 +58,7 @@ def test_a_cancelled_a_requeued_and_a_timed_out_job_lose_nothing(both_studies, u
     slurm("scontrol", "update", f"JobId={job}", "StartTime=now")
 
     job = simulating_job(project)
-    slurm("pkill", "-STOP", "--full", "simulating:simulate_batch")  # so that it lasts until Slurm looks at the clock
+    slurm("pkill", "-STOP", "--full", "simulate:simulate_batch")  # so that it lasts until Slurm looks at the clock
     slurm("scontrol", "update", f"JobId={job}", "EndTime=now+1")
     finish(process)
     assert slurm("squeue", "--states=all", "--noheader", "--format=%T", f"--job={job}") == ["TIMEOUT"]

@@ -14,7 +14,8 @@ from swarmcy.pipeline.sweep import PAPER_GRID, PAPER_SWEEPS, SWEEP_KEYS, Sweep, 
 from swarmcy.settings import Section
 
 _CASE_MATTERS = {"results", "samples", "fitness_function"}
-_IN_EVERY_CONFIG = {"seed", "steps", "reading"}  # so beside an axis of their name they were not set in vain
+# These stand in every config, so an axis may replace them. Any other would be a value that the user set in vain.
+_IN_EVERY_CONFIG = {"seed", "steps", "reading"}
 _QUICK: dict[str, Any] = {
     "steps": 9000,
     "grid": {"kappa": [2, 4, 6], "fov": ["pi", "2pi"], "omega": ["pi"], "noise": [0, 0.05, 0.2, 0.6]},

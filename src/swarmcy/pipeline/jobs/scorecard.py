@@ -14,7 +14,7 @@ from swarmcy.stats.correlations import look_up
 from swarmcy.stats.summary import PAPER_RUNS
 from swarmcy.swarm.settings import SwarmSettings
 
-COLUMNS = [
+_COLUMNS = [
     *("claim", "reading", "paper", "ours", "low", "high", "verdict", "fitted"),
     *("study", "sweep", "paper_setup", "replicates", "source", "text", "note"),
 ]
@@ -33,7 +33,7 @@ def write_scorecard(root: str) -> None:
             rows += _swarm_rows(tables, sweep, controls[sweep.name], replicated)
     if audit and "egocentric" not in {row["reading"] for row in rows}:
         rows += _swarm_rows(audit, audit.study.sweep("egocentric"), {}, None)
-    tables.write("scorecard", pd.DataFrame([*rows, *_gathering_rows(tables)], columns=COLUMNS).round(4))
+    tables.write("scorecard", pd.DataFrame([*rows, *_gathering_rows(tables)], columns=_COLUMNS).round(4))
 
 
 def _points(sweep: Sweep, *ignored: str) -> list[tuple[Any, ...]]:

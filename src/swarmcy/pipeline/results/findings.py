@@ -1,4 +1,4 @@
-"""The results in words and in tables fit for reading, for the report page and for the docs alike."""
+"""The scorecard and the swarm's results in words and in tables fit for reading, for the report and the docs."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -29,21 +29,21 @@ def overview(tables: SwarmTables) -> dict[str, Any]:
         "study": tables.study,
         "first": title(tables.study.sweeps[0]),
         "seeds": sorted({settings.seed for sweep in tables.study.sweeps for settings in sweep.conditions}),
-        "headlines": list(headlines(tables)),
-        "cards": list(cards(tables)),
+        "headlines": list(_headlines(tables)),
+        "cards": list(_cards(tables)),
         "rules": RULES,
         "extras": tables.extras,
-        "repeatability": repeatability(tables.audit or tables),
-        "common_direction": common_direction(tables),
-        "audit_table": audit_table(tables.audit) if tables.audit else None,
+        "repeatability": _repeatability(tables.audit or tables),
+        "common_direction": _common_direction(tables),
+        "audit_table": _audit_table(tables.audit) if tables.audit else None,
     }
 
 
-def with_interval(value: float, low: float, high: float) -> str:
+def _with_interval(value: float, low: float, high: float) -> str:
     return shown(value) if pd.isna(low) else f"{shown(value)} [{shown(low)}, {shown(high)}]"
 
 
-def cards(tables: SwarmTables) -> Iterator[Card]:
+def _cards(tables: SwarmTables) -> Iterator[Card]:
     scorecard = tables.read("scorecard").astype({"note": object}).fillna({"sweep": "", "reading": "", "note": ""})
     for (study, reading, sweep), rows in scorecard.groupby(["study", "reading", "sweep"], sort=False):
         where = f"{reading} reading, sweep “{sweep}”" if study == "swarm" else f"{sweep} scale ({reading})"
@@ -63,7 +63,7 @@ def cards(tables: SwarmTables) -> Iterator[Card]:
             "Claim": rows.text + rows.fitted.map({True: " †", False: ""}),
             "Source": rows.source.fillna(""),
             "Paper": rows.paper.str.replace("-", "−").str.removesuffix(".0"),
-            "Ours [95% interval]": list(map(with_interval, rows.ours, rows.low, rows.high)),
+            "Ours [95% interval]": list(map(_with_interval, rows.ours, rows.low, rows.high)),
             "Verdict": rows.verdict,
             "Note": rows.note.mask(
                 (rows.note == "") & (rows.replicates > 1), rows.replicates.map("{:.0f} replicates".format)
@@ -72,7 +72,7 @@ def cards(tables: SwarmTables) -> Iterator[Card]:
         yield Card(heading, tally, pd.DataFrame(table))
 
 
-def headlines(tables: SwarmTables) -> Iterator[str]:
+def _headlines(tables: SwarmTables) -> Iterator[str]:
     """The paper's four main correlations in the first sweep, and what each depends on."""
     sweep = tables.study.sweeps[0]
     correlations, other = tables.of(sweep, "bootstrap"), next(name for name in ESTIMATORS if name != sweep.controller)
@@ -104,7 +104,7 @@ def headlines(tables: SwarmTables) -> Iterator[str]:
 def sweep_tables(tables: SwarmTables, sweep: Sweep) -> dict[str, pd.DataFrame]:
     def beside_paper(name: str, *columns: str) -> pd.DataFrame:
         rows = tables.of(sweep, name)
-        ours = list(map(with_interval, rows.ours, rows.low, rows.high))
+        ours = list(map(_with_interval, rows.ours, rows.low, rows.high))
         table = rows[list(columns)].replace(SYMBOLS).rename(columns=str.title)
         table.insert(0, "Pair", list(map(pair_name, rows.x, rows.y)))
         return table.assign(**{"Ours [95% interval]": ours, "n": rows.n, "Note": rows.reason.fillna("")})
@@ -124,7 +124,7 @@ def sweep_tables(tables: SwarmTables, sweep: Sweep) -> dict[str, pd.DataFrame]:
     }
 
 
-def repeatability(tables: SwarmTables) -> str:
+def _repeatability(tables: SwarmTables) -> str:
     sweep = tables.study.sweeps[0]
     share = tables.statistic(sweep, "label_repeats")
     if pd.isna(share.value):
@@ -133,7 +133,7 @@ def repeatability(tables: SwarmTables) -> str:
     return f"Two replicates of a point get the same label {share.value:.0%} of the time{interval}."
 
 
-def common_direction(tables: SwarmTables) -> str:
+def _common_direction(tables: SwarmTables) -> str:
     """Swarms that polarize by themselves should head anywhere."""
     sweep = tables.study.sweeps[0]
     polarized = tables.of(sweep).query("regime.str.contains(' polarized')").dropna(subset="drift_x")
@@ -146,7 +146,7 @@ def common_direction(tables: SwarmTables) -> str:
     return text
 
 
-def audit_table(audit: SwarmTables) -> pd.DataFrame:
+def _audit_table(audit: SwarmTables) -> pd.DataFrame:
     rows = audit.read("audit")
     table = rows.pivot_table("value", ["group", "choice"], "claim", sort=False)
     return table.map(signed).rename_axis(["Group", "Choice"]).reset_index()
