@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,10 +10,10 @@ from swarmcy.gathering.genome import LEFT, Genome, Link, Sensor
 from swarmcy.gathering.measures import champions, morphology, morphology_as_run, pareto_front
 from swarmcy.gathering.settings import GatheringSettings
 from swarmcy.gathering.species import Member, Species
-from swarmcy.pipeline.gathering_config import GatheringConfig
-from swarmcy.pipeline.gathering_plan import run_key, stored_path
-from swarmcy.pipeline.gathering_runs import fetch_run
-from swarmcy.stats.claims import read_claims
+from swarmcy.pipeline.cache.gathering import fetch_run
+from swarmcy.pipeline.cache.keys import cached_path, run_key
+from swarmcy.pipeline.scales import GatheringConfig
+from swarmcy.stats.claims import REPRODUCED, judge, read_claims
 from swarmcy.stats.gathering import MEASURES, claims_table, difference, mean, significance, table2
 
 
@@ -88,11 +85,65 @@ def test_tables_put_each_group_in_its_place():
     assert list(ours[named]) == pytest.approx([0.6, -0.3, 0.1, 0.2])
 
 
+@pytest.mark.parametrize(
+    ("name", "margin"),
+    [
+        ("simplicity_so_simple", 0.033),  # of 33 links
+        ("simplicity_mo_simple", 0.01),  # of 6 links
+        ("simplicity_gap_simple", 0.027),
+        ("mo_level_simple", 0.01),
+        ("mo_alike_simple", 0.01),
+        ("performance_so_medium", 0.1),
+    ],
+)
+def test_simplicity_is_judged_in_links(name, margin):
+    (claim,) = (claim for claim in read_claims("gathering") if claim["id"] == name)
+    inside, outside = (claim.get("paper", 0) + factor * margin for factor in (0.99, 1.01))
+    assert judge(claim, inside, inside, inside) == REPRODUCED != judge(claim, outside, outside, outside)
+
+
 def test_the_paper_scale_is_the_papers():
     config = GatheringConfig.read({"scale": "paper", "layouts": "new", "reading": "paper", "zone_depth": "6"})
-    runs = [config.settings(name) for name in config.names("paper")]
+    runs = config.runs_at("paper")
     assert len({run_key(settings) for settings in runs}) == 120
     assert {(each.generations, each.lifetimes, each.time_bonus, each.zone_depth) for each in runs} == {(200, 5, 20, 6)}
+
+
+@pytest.mark.parametrize(
+    ("section", "expected"),
+    [
+        ({}, True),
+        ({"reading": "paper", "seed": 3, "runs": 30, "unseen_layouts": 2, "threads": 2}, True),
+        ({"environments": ["medium", {"mine": {"small": 3}}]}, True),
+        ({"layouts": "fixed", "lifetimes": 1}, True),
+        ({"scale": "single", "runs": 20}, True),
+        ({"scale": "single"}, False),
+        ({"scale": "workstation", "runs": 20}, False),
+        ({"runs": 2}, False),
+        ({"generations": 5}, False),
+        ({"lifetimes": 1}, False),
+        ({"zone_depth": 8}, False),
+        ({"environments": [{"simple": {"small": 3}}]}, False),
+    ],
+    ids=str,
+)
+def test_the_papers_setup_is_known_by_its_settings(section, expected):
+    config = GatheringConfig.read({"scale": "paper"} | section)
+    assert config.is_paper_setup(*config.scales) == expected
+
+
+def test_a_shrunken_paper_scale_is_published_but_not_as_the_papers_setup(project):
+    shrunken = {"generations": 2, "population": 6, "steps": 100, "runs": 1, "unseen_layouts": 1}
+    project.configure(
+        grid={}, steps=5, gathering={"scale": "paper", "environments": "simple", "layouts": "fixed"} | shrunken
+    )
+    project.run("docs", "gathering")
+    rows = project.table("scorecard").query("study == 'gathering'")
+    assert set(zip(rows.sweep, rows.paper_setup, strict=True)) == {("paper", False)}
+    page, ours = (project.folder / "docs/gathering-results.md").read_text(), rows.set_index("claim").ours
+    assert "| simple | *paper* | *0.96* | *0.95* |  | *0.67* | *0.94* |  |" in page
+    assert f"| {ours.simplicity_so_simple:.2f} | {ours.simplicity_mo_simple:.2f} | – |" in page
+    assert (project.folder / "docs/images/gathering_figure3_fronts_paper.png").exists()
 
 
 @pytest.mark.parametrize(
@@ -113,20 +164,15 @@ def test_a_bad_section_is_refused(section, message):
 
 def test_the_cache_reuses_what_is_intact_and_recomputes_the_rest(tmp_path):
     settings = GatheringSettings(population=8, generations=2, lifetimes=1, steps=500)
-    run, path = fetch_run(tmp_path, settings), stored_path(tmp_path, settings)
+    run, path = fetch_run(tmp_path, settings), cached_path(tmp_path, "gathering", run_key(settings))
     data, written = path.read_bytes(), path.stat().st_mtime_ns
     assert fetch_run(tmp_path, settings) == run
     assert path.stat().st_mtime_ns == written
     fetch_run(tmp_path, other := settings.replace(seed=1))
-    for damaged in (data[:-20], stored_path(tmp_path, other).read_bytes()):
+    for damaged in (data[:-20], cached_path(tmp_path, "gathering", run_key(other)).read_bytes()):
         path.write_bytes(damaged)
         assert fetch_run(tmp_path, settings) == run
         assert path.read_bytes() == data
-
-
-def test_planning_imports_no_numpy():
-    code = "import sys, swarmcy.pipeline.gathering_plan; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_the_workflow_runs_the_study_and_adds_only_what_is_new(project):

@@ -1,14 +1,14 @@
 """Runs one job of the workflow: `python -m swarmcy.pipeline MODULE:FUNCTION ARGUMENT...`."""
 
+import gc
 import pkgutil
 import sys
 import time
 
-from swarmcy.errors import UserError
+from swarmcy.errors import refusing
 
-try:
-    pkgutil.resolve_name(f"swarmcy.pipeline.{sys.argv[1]}")(*sys.argv[2:])
-except (UserError, OSError) as error:
-    print(f"Error: {error}", file=sys.stderr)
-    sys.exit(2)
+gc.set_threshold(100_000)  # a job is short, and the default has it search the libraries' objects again and again
+with refusing():
+    pkgutil.resolve_name(f"swarmcy.pipeline.jobs.{sys.argv[1]}")(*sys.argv[2:])
 print(f"CPU seconds: {time.process_time():.2f}", file=sys.stderr)
+gc.freeze()  # nor search them on the way out
