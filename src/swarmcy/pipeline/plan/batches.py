@@ -37,9 +37,9 @@ def total(estimates: Iterable[Estimate]) -> Estimate:
 
 def estimate(s: SwarmSettings) -> Estimate:
     """Times are a rough fit to one AVX-512 core. AVX2 simulates in twice as long, and the portable build four times."""
-    search = (0.05 * s.agents + s.kappa) if s.agents <= 512 else (40 + 8 * s.kappa)
-    sharing = s.evolution * s.agents * s.genes * 0.012 / s.interval
-    nanoseconds = (4 + search + 0.05 * s.genes + sharing) * (2 if s.fitness_function else 1)
+    search = (0.035 * s.agents + 0.6 * s.kappa) if s.agents <= 512 else (25 + 6 * s.kappa)
+    sharing = s.evolution * s.agents * s.genes * 0.005 / s.interval
+    nanoseconds = (4 + search + 0.035 * s.genes + sharing) * (2.5 if s.fitness_function else 1)
     frames = min(s.frames, s.steps // s.frame_every + 1)
     agent_bytes = frames * (24 + s.kappa * (1 + (s.agents > 128))) + 4 * s.genes + 40
     stored = 14_000 + s.agents * agent_bytes + 16 * s.steps // s.interval
