@@ -11,6 +11,7 @@ from swarmcy.cli import main
 from swarmcy.errors import UserError
 from swarmcy.gathering import run_file
 from swarmcy.gathering.evolution import Run
+from swarmcy.gathering.folder import gather as gather_in
 from swarmcy.gathering.genome_file import load_genome
 from swarmcy.gathering.run_file import finish, load_run
 from swarmcy.gathering.settings import GatheringSettings
@@ -84,6 +85,14 @@ def test_files_of_the_first_format_still_open():
     assert (saved.genome, saved.performance) in [(member.genome, member.performance) for member in run.members]
 
 
+def test_a_released_run_is_extended_as_if_it_had_been_made_today(tmp_path):
+    """After an edit that changes no bit, `_SAME_BITS_AS` in gathering/digest.py needs the new source's digest."""
+    (tmp_path / "old").mkdir()
+    released, _ = load_run(shutil.copy(DATA / "gathering_run_format1.json.gz", tmp_path / "old" / "run.json.gz"))
+    longer = GatheringSettings.parse(released.settings.model_dump() | {"generations": 5})
+    assert gather_in(longer, tmp_path / "old") == gather_in(longer, tmp_path / "new")
+
+
 def test_a_different_run_is_never_overwritten(tmp_path, monkeypatch):
     gather("-o", tmp_path)
     before = contents(tmp_path)
@@ -155,6 +164,13 @@ def test_cut_or_newer_files_are_refused(tmp_path):
         run.write_bytes(data)
         with pytest.raises(UserError, match=message):
             load_run(run)
+
+
+def test_show_takes_a_folder_for_its_best_genome(tmp_path):
+    gather("-o", tmp_path / "team")
+    swarmcy("show", tmp_path / "team", "-o", tmp_path / "folder.png")
+    swarmcy("show", tmp_path / "team" / "best.json", "-o", tmp_path / "best.png")
+    assert (tmp_path / "folder.png").read_bytes() == (tmp_path / "best.png").read_bytes()
 
 
 def test_show_films_a_lifetime(tmp_path, monkeypatch):

@@ -154,13 +154,13 @@ def test_a_config_saved_on_windows_is_read(project, encoding):
 
 def test_one_run_is_a_whole_study(project):
     project.configure(grid={}, steps=5, sweeps={"NA": {}})
-    project.run()
+    assert "Open results/report.html in a browser" in project.run()
     scorecard = project.table("scorecard").query("study == 'swarm'")
     assert set(scorecard.verdict) == {"not testable at this scale", "not run"}
     assert scorecard.note.notna().all()
     page = (project.results / "report.html").read_text()
     assert "sweep “NA”" in page
-    assert "claims were not run. snakemake --cores all gathering: about" in page
+    assert "claims were not run. To test them: snakemake --cores all gathering (about" in page
 
 
 def test_a_job_goes_on_from_a_checkpoint(tmp_path, monkeypatch):
@@ -210,3 +210,10 @@ def test_the_cache_command_knows_gathering_runs(project, monkeypatch):
     project.configure()
     CliRunner().invoke(main, ["cache", "prune", "--yes"])
     assert not project.stored("gathering")
+
+
+def test_slurm_without_its_plugin_is_refused_with_the_remedy(monkeypatch):
+    monkeypatch.setattr("swarmcy.cli.reproduce.find_spec", lambda name: None)
+    monkeypatch.setattr(os, "execv", lambda *arguments: pytest.fail("Snakemake was started"))
+    result = CliRunner().invoke(main, ["reproduce", "--profile", "profiles/slurm/"])
+    assert (result.exit_code, "pip install snakemake-executor-plugin-slurm" in result.stderr) == (2, True)

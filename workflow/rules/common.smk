@@ -46,7 +46,7 @@ onstart:
 
 
 onsuccess:
-    PROGRESS.stop()
+    PROGRESS.finish()
 
 
 onerror:

@@ -2,10 +2,14 @@
 
 import os
 import sys
+from importlib.util import find_spec
 
 import click
 
+from swarmcy.errors import UserError
 from swarmcy.pipeline import WORKFLOW
+
+_SLURM_PLUGIN = "snakemake_executor_plugin_slurm"
 
 
 @click.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
@@ -19,6 +23,8 @@ def command(arguments: tuple[str, ...]) -> None:
     swarmcy reproduce everything   also its audit and the gathering paper
     swarmcy reproduce --unlock     after a crash
     """
+    if any(word.rstrip("/").endswith("slurm") for word in arguments) and not find_spec(_SLURM_PLUGIN):
+        raise UserError(f"Slurm needs Snakemake's plugin: pip install {_SLURM_PLUGIN.replace('_', '-')}")
     elsewhere = ("--profile", "--executor", "-e", "--jobs", "-j")
     if "SNAKEMAKE_PROFILE" not in os.environ and not any(word.startswith(elsewhere) for word in arguments):
         arguments = ("--cores", "all", *arguments)  # a later --cores wins

@@ -19,7 +19,10 @@ from swarmcy.tracks.settings import TrackSettings
 )
 @setting_options(TrackSettings, "kappa", "window")
 def command(files: tuple[Path, ...], output: Path, **options: str) -> None:
-    """A picture, a film or a plain table of a saved run or a recording; or a lifetime of a gathering genome (.json)."""
+    """A picture, a film or a plain table of a saved run or a recording.
+
+    Given a gathering genome (.json), or a gathering run's folder for its best, it shows one lifetime.
+    """
     from swarmcy.report.show import show
 
     show(files, output, **options)

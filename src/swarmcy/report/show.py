@@ -20,6 +20,8 @@ from swarmcy.tracks.tracks import Tracks
 def show(source: Source, output: Path | str, **options: Any) -> None:
     """Write the last frame (.png, .pdf, .svg), a film (.gif, .mp4) or the tracks (.csv). Options are `analyze`'s."""
     output, inputs, settings = Path(output), paths_of(source), TrackSettings.parse(options)
+    if {"run.json.gz", "best.json"} <= {path.name for path in inputs}:  # the folder of a gathering run
+        inputs = [path for path in inputs if path.name == "best.json"]
     refuse_overwriting([output], inputs)
     if [path.suffix.lower() for path in inputs] == [".json"]:
         from swarmcy.report.gathering_film import show_lifetime

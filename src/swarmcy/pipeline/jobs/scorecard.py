@@ -127,7 +127,7 @@ def _gathering_rows(tables: SwarmTables) -> Iterator[dict[str, Any]]:
     claims = {claim["id"]: claim for claim in read_claims("gathering")}
     extra = tables.extras["gathering"]
     if not tables.gathering:
-        note = f"{extra['command']}: {extra['cost']}"
+        note = f"{extra['command']} ({extra['cost']})"
         yield from (_claim_row(claim, "gathering") | {"verdict": NOT_RUN, "note": note} for claim in claims.values())
         return
     for ours in tables.gathering.read("claims").itertuples():

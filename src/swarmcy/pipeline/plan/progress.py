@@ -26,10 +26,12 @@ class Progress:
     def __init__(self, plan: SwarmPlan) -> None:
         self.plan, self.stopped = plan, threading.Event()
         self.watcher: threading.Thread | None = None
+        self.pages: list[str] = []
 
     def start(self, dag: Any, cores: int | None) -> None:
         """`cores` is None on a cluster."""
         seconds = {job: job.resources.expected_seconds for job in dag.needrun_jobs() if job.output}
+        self.pages = [file for job in dag.jobs for file in job.output if file.endswith("report.html")]
         batches = [self.plan.estimate(job.wildcards.batch) for job in seconds if job.name == "simulate_batch"]
         if batches:
             for root in self.plan.planned:
@@ -50,6 +52,11 @@ class Progress:
         self.stopped.set()
         if self.watcher:
             self.watcher.join()
+
+    def finish(self) -> None:
+        self.stop()
+        for page in self.pages:
+            _say(f"Open {page} in a browser.")
 
     def _watch(self, dag: Any, seconds: dict[Any, float]) -> None:
         live = sys.stderr.isatty()

@@ -49,7 +49,7 @@ def _cards(tables: SwarmTables) -> Iterator[Card]:
         where = f"{reading} reading, sweep “{sweep}”" if study == "swarm" else f"{sweep} scale ({reading})"
         heading = f"{study.title()} paper" + f", {where}" * bool(reading)
         if (rows.verdict == NOT_RUN).all():
-            tally = f"Its {len(rows)} claims were not run. {rows.note.iloc[0]}."
+            tally = f"Its {len(rows)} claims were not run. To test them: {rows.note.iloc[0]}."
         else:
             counts = rows.verdict.value_counts()
             tally = f"Of {len(rows)} claims: " + ", ".join(f"{counts[v]} {v}" for v in VERDICTS if v in counts) + "."
