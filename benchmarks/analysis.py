@@ -46,7 +46,7 @@ def bootstraps() -> None:
 
     def matrix() -> object:
         ranks = bootstrap.Ranks(values)
-        draws = np.concatenate([ranks.covariances(c)[0] for c in bootstrap.resample_counts(np.arange(rows), resamples)])
+        draws = np.dstack([ranks.covariances(c)[0] for c in bootstrap.resample_counts(np.arange(rows), resamples)])
         return [
             bootstrap.percentile_interval(bootstrap.correlations_from(draws, i, j)) for i in range(5) for j in range(i)
         ]

@@ -87,7 +87,7 @@ def test_each_resample_is_ranked_afresh():
     values, levels = rng.normal(size=(70, 4)).round(1), rng.integers(4, size=(70, 2))
     counts = next(bootstrap.resample_counts(np.arange(70), 20))
     plain, held = bootstrap.Ranks(values, [levels]).covariances(counts)
-    pearson = bootstrap.pearson_covariances(values, counts)
+    pearson = bootstrap.Moments(values).covariances(counts)
     for b, column in enumerate(counts.T):
         rows = np.repeat(np.arange(70), column.astype(int))
         sample = pd.DataFrame(values[rows], columns=[*"wxyz"])
@@ -101,6 +101,14 @@ def test_each_resample_is_ranked_afresh():
             (bootstrap.correlations_from(held, 0, 1), with_levels.drop(columns=["y", "z"]).pcorr().loc["w", "x"]),
         ]:
             assert ours[b] == pytest.approx(expected, abs=1e-5)
+
+
+def test_ranks_do_not_overflow_in_a_long_table():
+    values = np.random.default_rng(1).normal(size=(20_000, 2)).cumsum(axis=1)
+    counts = next(bootstrap.resample_counts(np.arange(len(values)), 1))
+    expected = stats.spearmanr(np.repeat(values, counts[:, 0], axis=0)).statistic
+    [covariances] = bootstrap.Ranks(values).covariances(counts)
+    assert bootstrap.correlations_from(covariances, 0, 1) == pytest.approx(expected, abs=1e-4)
 
 
 def test_intervals_agree_with_scipy(runs, table):

@@ -4,6 +4,7 @@ A table of runs has a column `condition`, shared by replicates, and the descript
 """
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -133,32 +134,44 @@ def _estimate(values: pd.DataFrame, levels: np.ndarray, question: Question) -> t
 def add_intervals(estimates: pd.DataFrame, runs: pd.DataFrame, axes: Sequence[str], resamples: int) -> pd.DataFrame:
     """Add `low` and `high`, from resampling conditions (or classes) with all that belongs to them."""
     answered = set(estimates.dropna(subset="value")[KEYS].itertuples(index=False, name=None))
-    intervals = []
+    alike = defaultdict(list)  # the estimators mostly have the same rows, and then share their resamples
     for sample in samples(runs, axes):
-        questions = [q for q in sample.questions if tuple(_key(sample, q).values()) in answered]
-        if questions and sample.rows.condition.nunique() >= bootstrap.FEWEST_UNITS:
-            for question, draws in zip(questions, _resample(sample.rows, questions, resamples), strict=True):
-                intervals.append([*_key(sample, question).values(), *bootstrap.percentile_interval(draws)])
+        sample.questions = [q for q in sample.questions if tuple(_key(sample, q).values()) in answered]
+        if sample.questions and sample.rows.condition.nunique() >= bootstrap.FEWEST_UNITS:
+            alike[sample.name, tuple(sample.rows.condition)].append(sample)
+    intervals = [
+        [*_key(sample, question).values(), *bootstrap.percentile_interval(draws)]
+        for group in alike.values()
+        for sample, question, draws in _resample(group, resamples)
+    ]
     table = estimates.merge(pd.DataFrame(intervals, columns=[*KEYS, "low", "high"]), how="left", on=KEYS)
     table = table.astype({"low": float, "high": float})
     reason = table.pop("reason").mask(table.value.notna() & table.low.isna(), "too few rows for an interval")
     return table.assign(reason=reason)
 
 
-def _resample(rows: pd.DataFrame, questions: list[Question], resamples: int) -> Iterator[np.ndarray]:
-    values, index = rows[list(SYMBOLS)].fillna(0).to_numpy(), list(SYMBOLS).index
-    held = sorted({question.factors for question in questions} - {()})
-    ranks = bootstrap.Ranks(values, [_levels(rows, factors) for factors in held])
-    kinds = [("spearman", factors) for factors in ((), *held)]
-    with_pearson = any(question.method == "pearson" for question in questions)
+def _resample(group: list[Sample], resamples: int) -> Iterator[tuple[Sample, Question, np.ndarray]]:
+    """The draws for each question of some samples that have the same conditions, row for row."""
+    rows = group[0].rows
+    columns = np.hstack([sample.rows[list(SYMBOLS)].fillna(0) for sample in group])
+    values, places = np.unique(columns, axis=1, return_inverse=True)
+    asked = [
+        (sample, q, [place[list(SYMBOLS).index(name)] for name in (q.x, q.y, *q.covariates)])
+        for sample, place in zip(group, places.reshape(len(group), -1), strict=True)
+        for q in sample.questions
+    ]
+    held = sorted({q.factors for _, q, _ in asked} - {()})
+    pairs = [pair for _, _, variables in asked for pair in itertools.combinations(variables, 2)]
+    ranks = bootstrap.Ranks(values, [_levels(rows, factors) for factors in held], pairs)
+    moments = [bootstrap.Moments(values)] if any(q.method == "pearson" for _, q, _ in asked) else []
     chunks = [
-        ranks.covariances(counts) + ([bootstrap.pearson_covariances(values, counts)] if with_pearson else [])
+        ranks.covariances(counts) + [each.covariances(counts) for each in moments]
         for counts in bootstrap.resample_counts(rows.condition.to_numpy(), resamples)
     ]
-    covariances = dict(zip([*kinds, ("pearson", ())], map(np.concatenate, zip(*chunks, strict=True)), strict=False))
-    for q in questions:
-        given = [index(name) for name in q.covariates]
-        yield bootstrap.correlations_from(covariances[q.method, q.factors], index(q.x), index(q.y), given)
+    kinds = [*(("spearman", factors) for factors in ((), *held)), ("pearson", ())]
+    covariances = dict(zip(kinds, map(np.dstack, zip(*chunks, strict=True)), strict=False))
+    for sample, q, (x, y, *given) in asked:
+        yield sample, q, bootstrap.correlations_from(covariances[q.method, q.factors], x, y, given)
 
 
 def _levels(rows: pd.DataFrame, factors: Sequence[str]) -> np.ndarray:
