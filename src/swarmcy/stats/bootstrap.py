@@ -75,8 +75,8 @@ class Ranks:
         """
         rows, variables = values.shape
         # Running totals are laid out as (place in a block, block, variable), so that each addition is a long one.
-        places = np.arange(_BLOCK * (rows // _BLOCK + 1) * variables).reshape(_BLOCK, -1, variables)
-        places = places.T.reshape(variables, -1)
+        layout = np.arange(_BLOCK * (rows // _BLOCK + 1) * variables).reshape(_BLOCK, -1, variables)
+        places = layout.T.reshape(variables, -1)
         self.sources = np.full(places.size, rows)  # the row after the last holds the starting value
         self.sources[places[:, 1 : rows + 1]] = values.argsort(axis=0).T
         self.before, self.through = (
@@ -107,7 +107,7 @@ class Ranks:
 
     def _running_totals(self, counts: np.ndarray, total: np.ndarray) -> np.ndarray:
         """Of twice the counts, starting from minus the total."""
-        steps = np.vstack([2 * counts, -total], dtype=np.int16 if total.max() < 2**14 else np.int32)
+        steps: np.ndarray = np.vstack([2 * counts, -total], dtype=np.int16 if total.max() < 2**14 else np.int32)
         running = steps.take(self.sources, axis=0)
         blocks = running.reshape(_BLOCK, -1, len(self.wanted) * len(total))
         _accumulate(blocks)
