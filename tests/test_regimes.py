@@ -7,6 +7,7 @@ import pytest
 from scenes import along, anyhow, as_xy, both_ways, disc, scene
 
 from swarmcy.analysis.runs import classify_run
+from swarmcy.regimes import basins
 from swarmcy.regimes.classify import TOO_FEW, most_frequent
 from swarmcy.regimes.settings import RegimeSettings
 
@@ -112,3 +113,14 @@ def test_four_are_too_few():
 def test_a_tie_between_frames_goes_to_the_later():
     assert most_frequent(["a", "b", "b", "a", TOO_FEW]) == ("a", 0.5)
     assert most_frequent(["b", "a", "a", "b"]) == ("b", 0.5)
+
+
+@pytest.mark.parametrize("periodic", [False, True])
+def test_small_and_large_grids_are_blurred_alike(monkeypatch, periodic):
+    def density():
+        grid = basins.Grid.cover(np.array([3.0, 20.0]), 2.0, RegimeSettings(), periodic)
+        return grid.density(np.array([0, 0, 1]), np.array([0, 77, 200]), 2)
+
+    by_matrices = density()
+    monkeypatch.setattr(basins, "SMALL_GRID", 0)
+    assert by_matrices == pytest.approx(density(), abs=1e-12)

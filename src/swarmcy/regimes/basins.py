@@ -11,6 +11,7 @@ from scipy import ndimage
 from swarmcy.regimes.settings import RegimeSettings
 
 CELLS_PER_SPACING = 4
+SMALL_GRID = 200  # up to this many cells a side, a blur is faster as a product of matrices
 WITHIN_FRAMES = np.pad(ndimage.generate_binary_structure(2, 1)[None], ((1, 1), (0, 0), (0, 0)))
 
 
@@ -51,6 +52,12 @@ class Grid:
 
     def _blur(self, fields: np.ndarray) -> np.ndarray:
         widths, mode = self.blur_width / self.size * self.inside.shape, "wrap" if self.periodic else "constant"
+        if max(self.inside.shape) <= SMALL_GRID:
+            x, y = (
+                ndimage.gaussian_filter1d(np.eye(cells), width, mode=mode)
+                for cells, width in zip(self.inside.shape, widths, strict=True)
+            )
+            return x @ fields.astype(float) @ y
         return ndimage.gaussian_filter(fields, widths, output=float, mode=mode, axes=(-2, -1))
 
     @cached_property
