@@ -114,6 +114,13 @@ def test_large_groups_agree_with_the_full_spectrum(rng, monkeypatch, scene, self
     assert_allclose(iterated, global_order(points, 60.0, self_weight), rtol=5e-4)
 
 
+@pytest.mark.parametrize("others", [np.r_[0.9998, np.ones(20_000)], np.linspace(0.01, 1, 2000)], ids=["alike", "dense"])
+def test_the_iteration_finds_the_second_eigenvalue_without_guidance(others):
+    eigenvalues = np.r_[0, others]
+    found = spectral._second_smallest(lambda vector: eigenvalues * vector, np.copy, 1.0 * (eigenvalues == 0))
+    assert found == pytest.approx(others[0], abs=1e-7)
+
+
 def test_lmc_complexity():
     assert lmc_complexity(np.array([5, 5, 0, 0])) == pytest.approx(0.5 * 0.25)
     assert_allclose(lmc_complexity(np.array([[3, 3, 3], [9, 0, 0], [0, 0, 0]])), [0, 0, np.nan], atol=1e-15)

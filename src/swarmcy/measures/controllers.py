@@ -74,7 +74,10 @@ def _activations(genomes: np.ndarray, layers: Sequence[int], signals: np.ndarray
     for units in layers:
         stop = start + (width + 1) * units
         layer = genomes[:, start:stop].reshape(-1, width + 1, units).mT.astype(float, order="C")
-        signals = layer @ signals if start == 0 else layer[..., :-1] @ signals + layer[..., -1:]
+        if start == 0:  # all genomes read the same signals, so one product serves
+            signals = (layer.reshape(-1, width + 1) @ signals).reshape(len(genomes), units, -1)
+        else:
+            signals = layer[..., :-1] @ signals + layer[..., -1:]
         np.tanh(signals, out=signals)
         start, width = stop, units
     return signals

@@ -18,7 +18,12 @@ def batches(count: int, size_of_each: int, size_of_batch: int = 2**16) -> Iterat
 
 
 def minimum_image(steps: np.ndarray, box: Box) -> np.ndarray:
-    return steps if box is None else steps - box * np.rint(steps / box)
+    if box is None:
+        return steps
+    laps = steps / box
+    np.rint(laps, out=laps)
+    laps *= box
+    return np.subtract(steps, laps, out=laps)
 
 
 def sides(box: Box) -> list[float] | list[None]:
@@ -34,19 +39,21 @@ def centre(positions: np.ndarray, box: Box) -> np.ndarray:
 
 def squared_distances(positions: np.ndarray, box: Box) -> np.ndarray:
     """Between all pairs in each frame of a stack; infinite from an individual to itself."""
-    x, y = (
-        minimum_image(along[:, :, None] - along[:, None, :], side)
-        for along, side in zip(np.moveaxis(positions, -1, 0).astype(float, order="C"), sides(box), strict=True)
-    )
-    x *= x
-    y *= y
+    x, y = (_squared_steps(positions[..., axis], side) for axis, side in enumerate(sides(box)))
     x += y
     np.einsum("fii->fi", x)[:] = np.inf
     return x
 
 
+def _squared_steps(along: np.ndarray, side: float | None) -> np.ndarray:
+    ones = np.ones(along.shape)  # as a product, the differences are the same and come faster than by broadcasting
+    steps = minimum_image(np.stack([along, ones], axis=2) @ np.stack([ones, -along], axis=1), side)
+    return np.square(steps, out=steps)
+
+
 def build_tree(points: np.ndarray, box: Box) -> cKDTree:
-    return cKDTree(points) if box is None else cKDTree(points % box % box, boxsize=box)  # x % L can round up to L
+    inside = points if box is None else points % box % box  # x % L can round up to L
+    return cKDTree(inside, balanced_tree=False, boxsize=box)
 
 
 def nearest_neighbours(positions: np.ndarray, kappa: int, box: Box) -> np.ndarray:

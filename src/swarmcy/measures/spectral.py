@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg.lapack import dsyevx
-from scipy.sparse.linalg import LinearOperator, eigsh
+from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg.lapack import dstebz, dsytrd
+from scipy.spatial import cKDTree
 
 from swarmcy.measures.geometry import (
     ALL_PAIRS,
@@ -13,16 +14,17 @@ from swarmcy.measures.geometry import (
     batches,
     build_tree,
     minimum_image,
-    nearest_distances,
     sides,
     squared_distances,
 )
 
-Product = Callable[[np.ndarray], np.ndarray]  # a vector's product with the weights, self-weights included
+Product = Callable[[np.ndarray], np.ndarray]  # of a matrix and a vector
 
 RESOLUTION, LARGE_GROUP_RESOLUTION = 1e-12, 1e-6  # a smaller ψ is 0
 REACH = 6.5  # in σ: large groups drop weights beyond it, which are below 1e-9
 STENCIL, NODES_PER_SIGMA = 8, 4  # interpolation that gets each weight right to about 1e-6
+FEWEST_VECTORS, MOST_VECTORS = 15, 60  # that the iteration keeps when it starts again, and that it holds
+MOST_CELLS = 1000  # of the coarse graph that guides it
 
 
 def global_order(positions: np.ndarray, box: Box, self_weight: bool = False) -> tuple[np.ndarray, np.ndarray]:
@@ -48,40 +50,83 @@ def _of_small_groups(positions: np.ndarray, box: Box, self_weight: bool) -> tupl
     weights *= -0.5 / np.where(variance > 0, variance, 1)[:, None, None]
     np.exp(np.maximum(weights, -60, out=weights), out=weights)  # subnormal weights would be slow and add nothing
     np.einsum("fii->fi", weights)[:] = self_weight
-    scale = weights.sum(axis=1) ** -0.5
-    weights *= scale[:, :, None]
-    weights *= scale[:, None, :]
-    second = weights.shape[1] - 1  # from the top; LAPACK counts from 1
-    psi = np.array([1 - dsyevx(w.T, 0, "I", lower=1, il=second, iu=second, overwrite_a=1)[0][0] for w in weights]) / 2
+    scale = (weights @ np.ones(weights.shape[1])) ** -0.5
+    weights *= np.einsum("fi,fj->fij", scale, scale)
+    psi = np.array([1 - _second_largest(matrix) for matrix in weights]) / 2
     return np.where(psi < RESOLUTION, 0, psi), np.sqrt(variance)
 
 
+def _second_largest(matrix: np.ndarray) -> float:
+    """The eigenvalue, by two calls to LAPACK that take less time than any of its drivers."""
+    _, diagonal, beside, _, _ = dsytrd(matrix.T, lower=1, lwork=8 * len(matrix), overwrite_a=1)
+    return dstebz(diagonal, beside, 2, 0, 0, len(matrix) - 1, len(matrix) - 1, 0, "E")[1][0]  # by index, from 1
+
+
 def _of_large_group(points: np.ndarray, box: Box, self_weight: bool) -> tuple[float, float]:
-    """By Lanczos iteration, which needs only products with the weights."""
-    sigma = nearest_distances(points[None], box).max()
+    """By an iteration that needs only products with the weights."""
+    tree = build_tree(points[build_tree(points, box).indices], box)  # neighbours near each other in memory
+    sigma = tree.query(tree.data, [2])[0].max()
     if sigma == 0:
         return np.nan, 0
-    product = _cheapest_product(points if box is None else points % box, sigma, box)
-    excess = 0 if self_weight else 1
-    size = len(points)
-    root = np.sqrt(product(np.ones(size)) - excess)
-    known = root / np.linalg.norm(root)  # the eigenvector of the lowest eigenvalue
+    product, excess = _cheapest_product(tree, sigma, box), 0 if self_weight else 1
+    degrees = product(np.ones(len(points))) - excess
+    root = np.sqrt(degrees)
+    solve_coarsely = _coarse_solver(tree.data, degrees, sigma, box)
 
-    def shifted(vector: np.ndarray) -> np.ndarray:
-        """2 - Laplacian, with the known eigenvalue moved from the top of its spectrum to the bottom."""
+    def laplacian(vector: np.ndarray) -> np.ndarray:
         scaled = vector / root
-        return vector + (product(scaled) - excess * scaled) / root - 2 * known * (known @ vector)
+        return vector - (product(scaled) - excess * scaled) / root
 
-    operator = LinearOperator((size, size), shifted, dtype=float)
-    start = np.random.default_rng(0).normal(size=size)
-    top = eigsh(operator, 1, which="LA", v0=start, ncv=40, tol=LARGE_GROUP_RESOLUTION, return_eigenvectors=False)[0]
-    psi = 1 - top / 2
+    def rough_inverse(vector: np.ndarray) -> np.ndarray:
+        return vector + root * solve_coarsely(root * vector)
+
+    psi = _second_smallest(laplacian, rough_inverse, root / np.linalg.norm(root)) / 2
     return (psi if psi >= LARGE_GROUP_RESOLUTION else 0), sigma
 
 
-def _cheapest_product(points: np.ndarray, sigma: float, box: Box) -> Product:
-    """List the pairs within reach where they are few; where they are many, the weights are smooth enough for a grid."""
-    tree = build_tree(points, box)
+def _second_smallest(laplacian: Product, rough_inverse: Product, first: np.ndarray) -> float:
+    """Davidson's method, given the `first` eigenvector. The rough inverse decides only how soon it converges."""
+    basis, images = np.zeros((2, MOST_VECTORS, len(first)))
+    projected = np.zeros((MOST_VECTORS, MOST_VECTORS))
+    residual, count = np.random.default_rng(0).normal(size=len(first)), 0
+    while True:
+        vector = rough_inverse(residual - first * (first @ residual))
+        for _ in range(2):  # once leaves too much rounding
+            vector -= first * (first @ vector) + basis[:count] @ vector @ basis[:count]
+        basis[count] = vector / np.linalg.norm(vector)
+        images[count] = laplacian(basis[count])
+        count += 1
+        projected[count - 1, :count] = basis[:count] @ images[count - 1]
+        values, mixes = np.linalg.eigh(projected[:count, :count])
+        residual = mixes[:, 0] @ images[:count] - values[0] * (mixes[:, 0] @ basis[:count])
+        # Where most eigenvalues are alike, the first few residuals are small although a lower one exists.
+        tolerance = LARGE_GROUP_RESOLUTION if count >= FEWEST_VECTORS else 100 * RESOLUTION
+        if values[0] < 2 * LARGE_GROUP_RESOLUTION or not np.linalg.norm(residual) > 2 * tolerance:
+            return values[0]
+        if count == MOST_VECTORS:
+            count = FEWEST_VECTORS
+            basis[:count], images[:count] = mixes[:, :count].T @ basis, mixes[:, :count].T @ images
+            projected[:count, :count] = np.diag(values[:count])
+
+
+def _coarse_solver(points: np.ndarray, degrees: np.ndarray, sigma: float, box: Box) -> Product:
+    """Solves with the Laplacian of a small graph that has a node for each occupied cell of a grid."""
+    offsets, width = points - points.min(axis=0), sigma
+    while (cell := np.unique(offsets // width @ [1, 1j], return_inverse=True)[1]).max() >= MOST_CELLS:
+        width *= max(1.1, np.sqrt(cell.max() / MOST_CELLS))
+    members, volumes = np.bincount(cell), np.bincount(cell, degrees)
+    centres = np.column_stack([np.bincount(cell, along) / members for along in points.T])
+    variance = max(sigma, width / 2) ** 2
+    weights = np.exp(np.maximum(squared_distances(centres[None], box)[0] / (-2 * variance), -60))
+    weights *= members * members[:, None]
+    weights *= volumes.sum() / (weights.sum() + members @ members)
+    factor = cho_factor(np.diag(weights.sum(axis=0) + LARGE_GROUP_RESOLUTION * volumes) - weights, check_finite=False)
+    return lambda vector: cho_solve(factor, np.bincount(cell, vector), check_finite=False)[cell]
+
+
+def _cheapest_product(tree: cKDTree, sigma: float, box: Box) -> Product:
+    """With the weights, self-weights included: from the pairs within reach if they are few, or else through a grid."""
+    points = tree.data
     pairs = len(points) * tree.query_ball_point(tree.data[::50], REACH * sigma, return_length=True).mean()
     (x_nodes, x), (y_nodes, y) = (_interpolation(points[:, axis], sigma, sides(box)[axis]) for axis in (0, 1))
     rows, columns = len(x_nodes), len(y_nodes)
@@ -97,10 +142,17 @@ def _cheapest_product(points: np.ndarray, sigma: float, box: Box) -> Product:
 
     shares = (per_point(x.data) * per_point(y.data).mT).ravel()
     nodes = (per_point(x.indices) * columns + per_point(y.indices).mT).ravel()
-    to_grid = sparse.csr_array((shares, nodes, STENCIL * x.indptr), shape=(len(points), rows * columns)).T
-    along_x = _gaussian(x_nodes[:, None] - x_nodes, sigma, sides(box)[0])
-    along_y = _gaussian(y_nodes[:, None] - y_nodes, sigma, sides(box)[1])
-    return lambda vector: (along_x @ (to_grid @ vector).reshape(rows, columns) @ along_y).ravel() @ to_grid
+    from_grid = sparse.csr_array((shares, nodes, STENCIL * x.indptr), shape=(len(points), rows * columns))
+    to_grid, along_x, along_y = from_grid.T, _blur(x_nodes, sigma, sides(box)[0]), _blur(y_nodes, sigma, sides(box)[1])
+    return lambda vector: from_grid @ along_x(along_y((to_grid @ vector).reshape(rows, columns).T).T).ravel()
+
+
+def _blur(nodes: np.ndarray, sigma: float, side: float | None) -> Product:
+    """The weights between nodes, in bands of rows that leave out the columns where all are negligible."""
+    bands = np.array_split(_gaussian(nodes[:, None] - nodes, sigma, side), -(-len(nodes) // 32))
+    near = [np.flatnonzero(band.max(axis=0) > 1e-14) for band in bands]
+    parts = [(band[:, columns], columns) for band, columns in zip(bands, near, strict=True)]
+    return lambda grid: np.vstack([band @ grid[columns] for band, columns in parts])
 
 
 def _gaussian(steps: np.ndarray, sigma: float, side: float | None) -> np.ndarray:
