@@ -84,7 +84,8 @@ def test_holding_the_axes_fixed_removes_a_confound_and_keeps_a_real_effect(table
 
 def test_each_resample_is_ranked_afresh():
     rng = np.random.default_rng(1)
-    values, levels = rng.normal(size=(70, 4)).round(1), rng.integers(4, size=(70, 2))
+    values, levels = rng.normal(size=(70, 4)), rng.integers(4, size=(70, 2))
+    values[:, ::2] = values[:, ::2].round(1)  # two variables with ties and two without
     counts = next(bootstrap.resample_counts(np.arange(70), 20))
     plain, held = bootstrap.Ranks(values, [levels]).covariances(counts)
     pearson = bootstrap.Moments(values).covariances(counts)

@@ -17,10 +17,11 @@ def resample_counts(units: np.ndarray, resamples: int, seed: int = SEED) -> Iter
     rng, width = np.random.default_rng(seed), max(32, _CHUNK // len(units))
     for start in range(0, resamples, width):
         size = min(width, resamples - start)
-        draws = rng.integers(len(names), size=(len(names), size), dtype=np.int32)
+        draws = rng.integers(len(names), size=(len(names), size))
         draws *= size
+        draws += np.arange(size)
         counts = np.zeros(draws.shape, np.int16)
-        np.add.at(counts.ravel(), (draws + np.arange(size)).ravel(), np.int16(1))
+        np.add.at(counts.ravel(), draws.ravel(), np.int16(1))
         yield counts.take(unit_of, axis=0)
 
 
@@ -83,9 +84,13 @@ class Ranks:
             np.array([p[np.sort(v).searchsorted(v, side)] for p, v in zip(places, values.T, strict=True)])
             for side in ("left", "right")
         )
-        self.wanted = np.eye(variables, dtype=bool) | (not pairs)
+        self.wanted = np.full((variables, variables), not pairs)
         for pair in pairs:
             self.wanted[max(pair), min(pair)] = True
+        # Ranks have the same variance in all variables without ties.
+        untied = np.diff(np.sort(values, axis=0), axis=0).all(axis=0)
+        self.variance_of = np.where(untied, untied.argmax(), range(variables))
+        np.fill_diagonal(self.wanted, self.variance_of == range(variables))
         self.designs = [_Design(levels) for levels in factors]
 
     def covariances(self, counts: np.ndarray) -> list[np.ndarray]:
@@ -100,6 +105,7 @@ class Ranks:
             weighted = ranks[i] * weights
             for j in np.flatnonzero(self.wanted[i, : i + 1]):
                 plain[i, j] = plain[j, i] = np.einsum("rb,rb->b", weighted, ranks[j])
+            plain[i, i] = plain[self.variance_of[i], self.variance_of[i]]
             for design, by_level in zip(self.designs, sums, strict=True):
                 by_level[:, i] = design.singles @ weighted
         explained = (design.explained(by_level, weights) for design, by_level in zip(self.designs, sums, strict=True))
