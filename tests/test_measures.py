@@ -114,11 +114,12 @@ def test_large_groups_agree_with_the_full_spectrum(rng, monkeypatch, scene, self
     assert_allclose(iterated, global_order(points, 60.0, self_weight), rtol=5e-4)
 
 
-@pytest.mark.parametrize("others", [np.r_[0.9998, np.ones(20_000)], np.linspace(0.01, 1, 2000)], ids=["alike", "dense"])
-def test_the_iteration_finds_the_second_eigenvalue_without_guidance(others):
-    eigenvalues = np.r_[0, others]
-    found = spectral._second_smallest(lambda vector: eigenvalues * vector, np.copy, 1.0 * (eigenvalues == 0))
-    assert found == pytest.approx(others[0], abs=1e-7)
+@pytest.mark.parametrize("size", [500, 5000])
+def test_a_heap_and_one_stray_have_the_exact_global_order(size):
+    """All eigenvalues but two are then alike, which tempts an iteration to stop early."""
+    points, link = np.zeros((1, size, 2)), np.exp(-0.5)
+    points[0, 0] = 3, 4
+    assert global_order(points, None)[0] == pytest.approx((1 + link / (size - 2 + link)) / 2, abs=1e-5)
 
 
 def test_lmc_complexity():

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import cho_factor, cho_solve
 from scipy.linalg.lapack import dstebz, dsytrd
+from scipy.sparse.linalg import lobpcg
 from scipy.spatial import cKDTree
 
 from swarmcy.measures.geometry import (
@@ -23,8 +24,7 @@ Product = Callable[[np.ndarray], np.ndarray]  # of a matrix and a vector
 RESOLUTION, LARGE_GROUP_RESOLUTION = 1e-12, 1e-6  # a smaller ψ is 0
 REACH = 6.5  # in σ: large groups drop weights beyond it, which are below 1e-9
 STENCIL, NODES_PER_SIGMA = 8, 4  # interpolation that gets each weight right to about 1e-6
-FEWEST_VECTORS, MOST_VECTORS = 15, 60  # that the iteration keeps when it starts again, and that it holds
-MOST_CELLS = 1000  # of the coarse graph that guides it
+MOST_CELLS = 1000  # of the coarse graph that guides the iteration
 
 
 def global_order(positions: np.ndarray, box: Box, self_weight: bool = False) -> tuple[np.ndarray, np.ndarray]:
@@ -73,40 +73,19 @@ def _of_large_group(points: np.ndarray, box: Box, self_weight: bool) -> tuple[fl
     root = np.sqrt(degrees)
     solve_coarsely = _coarse_solver(tree.data, degrees, sigma, box)
 
-    def laplacian(vector: np.ndarray) -> np.ndarray:
-        scaled = vector / root
-        return vector - (product(scaled) - excess * scaled) / root
+    def laplacian(column: np.ndarray) -> np.ndarray:
+        scaled = column[:, 0] / root
+        return column - ((product(scaled) - excess * scaled) / root)[:, None]
 
-    def rough_inverse(vector: np.ndarray) -> np.ndarray:
-        return vector + root * solve_coarsely(root * vector)
+    def rough_inverse(column: np.ndarray) -> np.ndarray:
+        """It decides only how soon the iteration converges."""
+        return column + (root * solve_coarsely(root * column[:, 0]))[:, None]
 
-    psi = _second_smallest(laplacian, rough_inverse, root / np.linalg.norm(root)) / 2
-    return (psi if psi >= LARGE_GROUP_RESOLUTION else 0), sigma
-
-
-def _second_smallest(laplacian: Product, rough_inverse: Product, first: np.ndarray) -> float:
-    """Davidson's method, given the `first` eigenvector. The rough inverse decides only how soon it converges."""
-    basis, images = np.zeros((2, MOST_VECTORS, len(first)))
-    projected = np.zeros((MOST_VECTORS, MOST_VECTORS))
-    residual, count = np.random.default_rng(0).normal(size=len(first)), 0
-    while True:
-        vector = rough_inverse(residual - first * (first @ residual))
-        for _ in range(2):  # once leaves too much rounding
-            vector -= first * (first @ vector) + basis[:count] @ vector @ basis[:count]
-        basis[count] = vector / np.linalg.norm(vector)
-        images[count] = laplacian(basis[count])
-        count += 1
-        projected[count - 1, :count] = basis[:count] @ images[count - 1]
-        values, mixes = np.linalg.eigh(projected[:count, :count])
-        residual = mixes[:, 0] @ images[:count] - values[0] * (mixes[:, 0] @ basis[:count])
-        # Where most eigenvalues are alike, the first few residuals are small although a lower one exists.
-        tolerance = LARGE_GROUP_RESOLUTION if count >= FEWEST_VECTORS else 100 * RESOLUTION
-        if values[0] < 2 * LARGE_GROUP_RESOLUTION or not np.linalg.norm(residual) > 2 * tolerance:
-            return values[0]
-        if count == MOST_VECTORS:
-            count = FEWEST_VECTORS
-            basis[:count], images[:count] = mixes[:, :count].T @ basis, mixes[:, :count].T @ images
-            projected[:count, :count] = np.diag(values[:count])
+    start = rough_inverse(np.random.default_rng(0).normal(size=(len(points), 1)))
+    (second,), _ = lobpcg(
+        laplacian, start, M=rough_inverse, Y=root[:, None], tol=2 * LARGE_GROUP_RESOLUTION, maxiter=1000, largest=False
+    )
+    return (second / 2 if second / 2 >= LARGE_GROUP_RESOLUTION else 0), sigma
 
 
 def _coarse_solver(points: np.ndarray, degrees: np.ndarray, sigma: float, box: Box) -> Product:
