@@ -13,11 +13,12 @@ SECTIONS = {
     "bootstraps": "analysis",
     "commands": "interfaces",
     "workflow": "interfaces",
+    "redraw": "interfaces",
 }
 
 if unknown := set(sys.argv[1:]) - SECTIONS.keys():
     sys.exit(f"unknown section {unknown.pop()}: choose from {', '.join(SECTIONS)}")
 print("| What | Measured | Compared |\n|---|---|---|")
-# Commands go first, while this process is small: a child's peak memory counts its parent's.
+# Commands go first, while this process is small.
 for section in sorted(sys.argv[1:] or SECTIONS, key=lambda name: SECTIONS[name] != "interfaces"):
     pkgutil.resolve_name(f"benchmarks.{SECTIONS[section]}:{section}")()

@@ -4,20 +4,29 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from benchmarks.timing import python, row
 
 # The default study's 12,096 runs, short enough to make in minutes. Drawing depends mostly on their number.
 SHORT_STUDY = "results: short\nsteps: 3000\nframes: 2\nresamples: 100\n"
+RECORDINGS = [("school.npy", 10_000, 100), ("long.npy", 100_000, 100), ("particles.npy", 4, 4000)]
+# Run as children, since this process must stay small: a child's peak memory counts its parent's.
+WALKS = """import numpy as np
+rng = np.random.default_rng(0)
+np.save("{file}", rng.uniform(0, 100, ({individuals}, 2)) + rng.normal(0, 0.02, ({frames}, {individuals}, 2)).cumsum(0))
+"""
+CLUSTER = """import numpy as np, swarmcy
+swarm = swarmcy.Swarm(agents=20_000)
+swarm.positions = 0.21 * np.transpose(np.divmod(np.arange(20_000), 141))
+swarm.advance(301).to_run().save("cluster.npz")
+"""
 
 
 def commands() -> None:
     with tempfile.TemporaryDirectory() as name:
-        folder, rng = Path(name), np.random.default_rng(0)
-        for file, frames, individuals in (("school.npy", 10_000, 100), ("particles.npy", 4, 4000)):
-            steps = rng.normal(0, 0.02, (frames, individuals, 2))
-            np.save(folder / file, rng.uniform(0, 100, (individuals, 2)) + steps.cumsum(axis=0))
+        folder = Path(name)
+        for file, frames, individuals in RECORDINGS:
+            python("-c", WALKS.format(file=file, frames=frames, individuals=individuals), cwd=folder)
+        row("20,000 agents in one cluster, from Python", python("-c", CLUSTER, cwd=folder), "301 steps")
         for arguments, note in [
             ("--help", ""),
             ("simulate -o run.npz", ""),
@@ -25,7 +34,9 @@ def commands() -> None:
             ("show run.npz -o run.gif", ""),
             ("simulate --agents 20000 --steps 301 -o large.npz", ""),
             ("analyze large.npz", ""),
+            ("analyze cluster.npz", "those 20,000 in one cluster"),
             ("analyze school.npy", "100 individuals, 10,000 frames"),
+            ("analyze long.npy", "100 individuals, 100,000 frames"),
             ("analyze particles.npy", "4000 individuals, 4 frames"),
             ("gather --environment simple --method neat-m --generations 3 --population 20 -o team", ""),
         ]:
@@ -43,7 +54,12 @@ def workflow() -> None:
         one, two = (reproduce("classify", "--cores", cores, "--config", f"results=on{cores}") for cores in "12")
         row("160 full runs up to `classify`, 1 core", one)
         row("The same on 2 cores", two, f"{one.wall / two.wall:.2f} × as fast")
-        (folder / "config.yaml").write_text(SHORT_STUDY)
+
+
+def redraw() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        reproduce = partial(python, "-m", "swarmcy", "reproduce", cwd=Path(name))
+        Path(name, "config.yaml").write_text(SHORT_STUDY)
         reproduce("--cores", "2")
         redrawn = reproduce("--cores", "2", "--forcerun", "draw_model", "draw_phase_map", "draw_sweep", "report_page")
         row("Redrawing all figures and the report on 2 cores", redrawn, "the full grid, with runs of 3000 steps")
