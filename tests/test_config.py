@@ -1,5 +1,6 @@
 """config.yaml and the plan made from it."""
 
+import importlib
 import subprocess
 import sys
 
@@ -19,7 +20,6 @@ from swarmcy.pipeline.plan.stamps import CODE
 from swarmcy.pipeline.sweep import PAPER_SWEEPS
 from swarmcy.settings import label
 from swarmcy.stats.claims import read_claims
-from swarmcy.swarm import digest
 
 
 def sweeps(**config):
@@ -84,11 +84,19 @@ def test_every_simulated_setting_changes_the_key_and_no_other_does():
     assert run_key(default.replace(controller="each")) == run_key(default) == run_key(SwarmSettings.parse({"box": 20}))
 
 
-def test_the_model_digest_covers_all_code_that_decides_a_run(monkeypatch):
-    covered, bookkeeping = [], {"settings.py", "run.py", "digest.py", "__init__.py", "simulate.py"}
+@pytest.mark.parametrize(
+    ("model", "bookkeeping"),
+    [
+        ("swarm", {"run", "simulate"}),
+        ("gathering", {"calibration", "folder", "genome_file", "measures", "run_file", "versions"}),
+    ],
+)
+def test_the_model_digest_covers_all_code_that_decides_a_run(monkeypatch, model, bookkeeping):
+    covered, digest = [], importlib.import_module(f"swarmcy.{model}.digest")
     monkeypatch.setattr(digest, "source_digest", lambda *patterns: covered.extend(source_files(*patterns)))
     digest.model_digest.__wrapped__()
-    deciding = {path for path in source_files("swarm/*.py", "swarm/kernel/*") if path.name not in bookkeeping}
+    left_out = bookkeeping | {"settings", "digest", "__init__"}
+    deciding = {path for path in source_files(f"{model}/*.py", f"{model}/kernel/*") if path.stem not in left_out}
     assert deciding | set(source_files("core/*.h", "core/*.pxd", "core/__init__.py")) <= set(covered)
 
 

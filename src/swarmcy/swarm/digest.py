@@ -5,7 +5,7 @@ from functools import cache
 from swarmcy.core.sources import kernel_patterns, source_digest
 
 # Source that gives the same bits as a released model keeps that model's name, and so its users keep their cached runs.
-_SAME_BITS_AS = {"5137c22228a46ef6": "6ff45ca9b230ac3c"}
+_SAME_BITS_AS = {"9447fabddaedaf6e": "6ff45ca9b230ac3c"}
 
 
 @cache

@@ -30,7 +30,7 @@ cdef void prepare_scan(State* s) noexcept nogil:
     for b in reversed(range(s.blocks)):
         s.places[b] = (<words*>(places + lap))[b] = s.lookouts[b].place = pack(s.x[b], s.y[b])
     for spare in range(s.agents, lap):
-        places[spare] = places[lap + spare] = places[s.agents - 1]
+        places[spare] = places[s.agents - 1]
     if s.view != ALL_ROUND:
         for b in range(s.blocks):
             e = edges_of(s, s.ahead_x[b], s.ahead_y[b])
