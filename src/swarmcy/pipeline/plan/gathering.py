@@ -15,7 +15,7 @@ from swarmcy.pipeline.plan.stamps import stamp
 from swarmcy.pipeline.scales import RunName
 
 # With AVX-512, counting the steps that early endings save. NEAT-M grows more sensors.
-_ROBOT_STEPS_A_SECOND = {"neat-m": 3e7, "neat-m-mods": 6e7}
+_ROBOT_STEPS_A_SECOND = {"neat-m": 4e7, "neat-m-mods": 7e7}
 _FIGURES = ("figure2_comparison", "figure3_fronts", "networks")
 
 
