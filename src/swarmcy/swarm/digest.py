@@ -5,7 +5,7 @@ from functools import cache
 from swarmcy.core.sources import kernel_patterns, source_digest
 
 # Source that gives the same bits as a released model keeps that model's name, and so its users keep their cached runs.
-_SAME_BITS_AS = {"9447fabddaedaf6e": "6ff45ca9b230ac3c"}
+_SAME_BITS_AS = {"dba4ff2b1e36b457": "6ff45ca9b230ac3c"}
 
 
 @cache

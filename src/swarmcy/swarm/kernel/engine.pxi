@@ -51,7 +51,7 @@ cdef class Engine:
         s.crowded, s.stopped = <words*>self.allocate(row), <words*>self.allocate(row)
         s.draws, s.offsets = <floats*>self.allocate(NOISE_STEPS * row), <words*>self.allocate(4 * row)
         s.neighbours = <words*>self.allocate(s.blocks * s.kappa + MAX_KAPPA)
-        s.gaps = <floats*>self.allocate(s.blocks * s.kappa)
+        s.closeness = <floats*>self.allocate(row)
         s.inputs, s.signals = <floats*>self.allocate(2 * s.kappa), <floats*>self.allocate(2 * s.blocks * s.widest)
         s.layers = <int*>self.allocate(s.depth + 1)
         self.newest[:s.depth + 1] = settings.layers

@@ -4,7 +4,6 @@ Positions and headings are 32-bit fractions of the box and of a turn, so the tor
 """
 
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
-from libc.math cimport INFINITY
 from libc.string cimport memset
 from libcpp.algorithm cimport sort, upper_bound
 

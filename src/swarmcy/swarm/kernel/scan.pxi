@@ -78,7 +78,7 @@ cdef inline void measure_groups(State* s, View view, size_t block) noexcept nogi
     for i in range(LANES // 4, count):
         nearest = nearest_member(view, me, places + 4 * i, NULL, W(0), False, &closest)
         keys[i] = (nearest & distance_bits) | W(groups[i])
-        for line in range(5 * LANES // 16):  # the networks that run next, while memory is idle
+        for line in range((5 * LANES + 15) // 16):  # the networks that run next, while memory is idle
             prefetch(weights + line * 16 // LANES)
         weights += 5
     s.crowded[block] = closest - W(s.crowding)

@@ -44,6 +44,7 @@ cdef struct State:
     words* y
     words* heading
     floats* score
+    floats* closeness
     floats* ahead_x
     floats* ahead_y
     words* next_x
@@ -53,7 +54,6 @@ cdef struct State:
     floats* draws  # (step, block), for NOISE_STEPS steps
     words* neighbours  # (block, slot): an agent in the bits below `table`, or the top bit for an empty slot
     words* offsets  # (block, slot, xy), to the first two neighbours
-    floats* gaps  # (block, slot): squared distances
     floats* weights  # (block, gene)
     floats* inputs  # of one block
     floats* signals  # two buffers of (block, unit)

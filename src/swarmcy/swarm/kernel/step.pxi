@@ -11,10 +11,9 @@ cdef inline void observe_as(State* s, int b, int table, bint masking, bint rotat
     cdef const uint32_t* ys = each(s.y)
     cdef words* slots = s.neighbours + b * s.kappa
     cdef words* offsets = s.offsets + 4 * b
-    cdef floats* gaps = s.gaps + b * s.kappa
     cdef floats* inputs = s.inputs
     cdef words found, offset_x, offset_y, x = s.x[b], y = s.y[b]
-    cdef floats dx, dy, unit = F(s.unit)
+    cdef floats dx, dy, closeness = F(0), unit = F(s.unit), contact = F(s.contact * s.unit)
     cdef Edges edges = edges_of(s, s.ahead_x[b], s.ahead_y[b])
     cdef int k
     for k in range(s.kappa):
@@ -26,14 +25,15 @@ cdef inline void observe_as(State* s, int b, int table, bint masking, bint rotat
         if masking:
             found |= unseen(s.view, &edges, -dx, -dy) & W(0x80000000u)
             slots[k] = found
-        gaps[k] = choose(found, F(INFINITY), dx * dx + dy * dy)
+        closeness += choose(found, F(0), F(1) / greatest(root(dx * dx + dy * dy), contact))
         if rotating:
             dx, dy = dx * s.ahead_x[b] + dy * s.ahead_y[b], dy * s.ahead_x[b] - dx * s.ahead_y[b]
         inputs[2 * k], inputs[2 * k + 1] = choose(found, F(0), dx), choose(found, F(0), dy)
+    s.closeness[b] = closeness
 
 
 cdef void observe(State* s, int block, bint masking) noexcept nogil:
-    """Turn the neighbours into distances and the networks' inputs; `masking` empties the slots out of view."""
+    """Turn the neighbours into closeness and the networks' inputs; `masking` empties the slots out of view."""
     if s.table > 128: observe_as(s, block, s.table, masking, s.own_axes)
     elif masking or s.own_axes: observe_as(s, block, 128, masking, s.own_axes)
     else: observe_as(s, block, 128, False, False)
@@ -62,13 +62,10 @@ cdef void sense(State* s) noexcept nogil:
 
 cdef void score(State* s) noexcept nogil:
     """Add the closeness to those last sensed."""
-    cdef floats closeness, contact = F(s.contact * s.unit), per_slot = F(1.0 / s.kappa)
-    cdef int b, k
+    cdef floats per_slot = F(1.0 / s.kappa)
+    cdef int b
     for b in range(s.blocks):
-        closeness = F(0)
-        for k in range(s.kappa):
-            closeness += F(1) / greatest(root(s.gaps[b * s.kappa + k]), contact)
-        s.score[b] += closeness * per_slot
+        s.score[b] += s.closeness[b] * per_slot
 
 
 cdef void sense_and_score(State* s) noexcept nogil:
