@@ -124,7 +124,6 @@ def test_the_audit_costs_under_five_sweeps_and_thins_evenly():
         ({"unevolved": {"evolution": False, "measures": {"probes": "box"}}}, {"unevolved"}),
         ({"main": {"regimes": {"blur": 1}}}, {"main", "deep", "unevolved"}),
     ],
-    ids=str,
 )
 def test_a_claim_has_the_papers_setup_only_if_its_control_has_too(changes, departing, monkeypatch):
     monkeypatch.setattr(scorecard, "_measure", lambda *_: pd.Series({"value": 0, "low": 0, "high": 0, "reason": ""}))
