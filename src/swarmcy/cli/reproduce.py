@@ -1,6 +1,7 @@
 """`swarmcy reproduce`: the packaged workflow."""
 
 import os
+import re
 import sys
 from importlib.util import find_spec
 
@@ -23,7 +24,9 @@ def command(arguments: tuple[str, ...]) -> None:
     swarmcy reproduce everything   also its audit and the gathering paper
     swarmcy reproduce --unlock     after a crash
     """
-    if any(word.rstrip("/").endswith("slurm") for word in arguments) and not find_spec(_SLURM_PLUGIN):
+    if re.search(r"(--profile|--executor|-e)[ =](\S*/)?slurm/?( |$)", " ".join(arguments)) and not find_spec(
+        _SLURM_PLUGIN
+    ):
         raise UserError(f"Slurm needs Snakemake's plugin: pip install {_SLURM_PLUGIN.replace('_', '-')}")
     elsewhere = ("--profile", "--executor", "-e", "--jobs", "-j")
     if "SNAKEMAKE_PROFILE" not in os.environ and not any(word.startswith(elsewhere) for word in arguments):
