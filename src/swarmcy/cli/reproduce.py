@@ -10,6 +10,7 @@ import click
 from swarmcy.errors import UserError
 from swarmcy.pipeline import WORKFLOW
 
+_ASKS_FOR_SLURM = r"(--profile|--executor|-e)[ =](\S*/)?slurm/?( |$)"
 _SLURM_PLUGIN = "snakemake_executor_plugin_slurm"
 
 
@@ -24,9 +25,7 @@ def command(arguments: tuple[str, ...]) -> None:
     swarmcy reproduce everything   also its audit and the gathering paper
     swarmcy reproduce --unlock     after a crash
     """
-    if re.search(r"(--profile|--executor|-e)[ =](\S*/)?slurm/?( |$)", " ".join(arguments)) and not find_spec(
-        _SLURM_PLUGIN
-    ):
+    if re.search(_ASKS_FOR_SLURM, " ".join(arguments)) and not find_spec(_SLURM_PLUGIN):
         raise UserError(f"Slurm needs Snakemake's plugin: pip install {_SLURM_PLUGIN.replace('_', '-')}")
     elsewhere = ("--profile", "--executor", "-e", "--jobs", "-j")
     if "SNAKEMAKE_PROFILE" not in os.environ and not any(word.startswith(elsewhere) for word in arguments):
