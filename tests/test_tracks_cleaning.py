@@ -260,3 +260,74 @@ def test_any_way_to_write_a_table_gives_the_same_tracks(tmp_path, seed):
     separator, decimal = [(",", "."), (";", ","), ("\t", ",")][rng.integers(3)]
     text = table[rng.permutation(table.columns)].to_csv(index=False, sep=separator, decimal=decimal)
     assert_reads(write(tmp_path / "a.csv", text), positions)
+
+
+def pair(style, frames=400):
+    """Two animals: (frame, individual, xy)."""
+    rng = np.random.default_rng(0)
+    course = rng.normal(0, 0.2, (frames, 1 if "together" in style else 2)).cumsum(axis=0)
+    speeds = rng.exponential(1, (frames, 2)) ** 2 if "bursts" in style else 1
+    places = np.cumsum(speeds * np.exp(1j * rng.normal(course, 0.2, (frames, 2))), axis=0) + 200j + np.array([300, 320])
+    return np.dstack([places.real, places.imag])
+
+
+@pytest.mark.parametrize("style", ["steady", "steady together", "bursts", "bursts together"])
+def test_two_animals_are_told_from_two_coordinates(style):
+    positions = pair(style)
+    assert not assert_reads(positions, positions).notes
+    swapped = positions.swapaxes(1, 2)
+    assert not assert_reads(swapped, positions, **advice(swapped, "second axis")).notes
+
+
+def test_a_pair_whose_motion_says_nothing_of_its_axes_gets_a_note(walks):
+    rigid = walks[:, :1] + [[0, 0], [40, 70]]
+    for positions in (walks[:, :2], rigid, POSITIONS[:, :2]):
+        assert "--axes frame,xy,individual" in assert_reads(positions + 500, positions + 500).notes[0]
+
+
+def test_three_animals_in_the_last_axis_are_not_called_a_third_dimension():
+    positions = np.concatenate([pair("steady"), pair("bursts")[:, :1]], axis=1)
+    assert_reads(positions.swapaxes(1, 2), positions, **advice(positions.swapaxes(1, 2), "second axis"))
+
+
+def test_degrees_over_a_wide_area(walks):
+    storks = read_tracks(walks / 20 + (10, 50), geographic=False).drop(columns="heading")
+    stamps = pd.Timestamp("2024-09-01") + pd.to_timedelta(storks.frame, "h")
+    for clock in ({"timestamp": stamps}, {"time (h)": storks.frame}):
+        table = storks.drop(columns="frame").assign(**clock)
+        assert load(table, **advice(table, "look like")).unit == "m"
+    assert "--geographic yes" in load(storks).notes[0]
+    # As degrees, these steps would be kilometres a second.
+    assert not load(storks, fps=25).notes
+    assert not load(storks.rename(columns={"frame": "time (s)"})).notes
+    assert not load(walks / 3).notes
+
+
+@pytest.mark.parametrize("layout", ["long", "wide", "a score"])
+def test_a_likelihood_is_known_by_what_it_marks(walks, layout):
+    rng = np.random.default_rng(0)
+    is_false = rng.random((50, 6)) < 0.15
+    written = np.where(is_false[..., None], rng.uniform(-200, 200, (50, 6, 2)), walks)
+    quality = np.where(is_false, 0.15, 0.8) + rng.uniform(0, 0.2, (50, 6))
+
+    def table(positions):
+        if layout == "wide":
+            names = [f"{name}{number}" for number in range(1, 7) for name in "xyq"]
+            return pd.DataFrame(np.dstack([positions, quality]).reshape(50, -1), columns=names)
+        name = "score" if layout == "a score" else "Güte"
+        return read_tracks(positions).assign(roundness=rng.random(300), **{name: quality.ravel()})
+
+    expected = np.where(is_false[..., None], np.nan, walks)
+    assert_reads(table(written), expected, **advice(table(written), "'(Güte|q1|score)' is low"))
+    assert_reads(table(written), written, likelihood=0)
+    assert_reads(table(walks), walks)
+
+
+def test_a_share_that_is_low_while_an_animal_runs_is_no_likelihood(walks):
+    rests = np.repeat(np.random.default_rng(0).random((10, 6)) < 0.6, 5, axis=0)
+    positions = walks[0] + np.where(rests[..., None], 0.01, [5, 1]).cumsum(axis=0)
+    assert_reads(read_tracks(positions).assign(resting=rests.ravel() * 1), positions)
+
+
+def test_a_likelihood_in_per_cent():
+    assert_reads(TABLE.assign(likelihood=np.where(TABLE.index == 4, 5, 98)), without((1, 1)))

@@ -63,13 +63,43 @@ def read_array(positions: np.ndarray, settings: TrackSettings) -> Reading:
             f"the last axis of the array {positions.shape} is not x and y: "
             f"give the order of its axes, which seems to be --axes {','.join(np.take(AXES[::-1], ranks))}"
         )
-    table = long_table(positions)
-    if not settings.axes and _looks_transposed(positions):
+    reading = Reading(long_table(positions))
+    if settings.axes:
+        return reading
+    if _looks_transposed(positions):
         raise UserError(
             f"the array {positions.shape} changes less along its second axis than its first, as if it were "
             f"{len(positions)} individuals: say which with --axes individual,frame,xy or --axes frame,individual,xy"
         )
-    return Reading(table)
+    if positions.shape[1] in (2, 3) and (is_swapped := _has_xy_in_the_middle(positions)):
+        raise UserError(
+            f"the array {positions.shape} moves as if x and y were along its second axis, and not its last: "
+            "say which with --axes frame,xy,individual or --axes frame,individual,xy"
+        )
+    if positions.shape[1:] == (2, 2) and is_swapped is None:
+        reading.notes.append(
+            "The array has two individuals and two coordinates, and its motion does not tell which axis is which. It "
+            "is read as frame,individual,xy: give --axes frame,xy,individual if that is wrong."
+        )
+    return reading
+
+
+def _has_xy_in_the_middle(positions: np.ndarray) -> bool | None:
+    """Whether the last two axes are swapped; None if the motion does not tell.
+
+    Of the four series of two animals, the two that belong to one animal make a steadier speed, or else jolt, rest
+    and are lost together. Jolts in the same direction do not count, since two animals may follow each other.
+    """
+    steps = np.diff(positions[:10_000, :2, :2].astype(float), axis=0)
+    if np.isfinite(steps).all(axis=(1, 2)).sum() < 10 or not (scale := np.nanmean(np.abs(steps))) > 0:
+        return None
+    as_read, swapped = (np.nanstd(np.linalg.norm(steps, axis=axis), axis=0).mean() + scale / 100 for axis in (2, 1))
+    if not swapped / 3 < as_read < 3 * swapped:
+        return bool(as_read > swapped)
+    jolts = pd.DataFrame((np.diff(steps, axis=0) / scale).round(3).reshape(-1, 4))
+    ties = jolts.abs().fillna(np.inf).rank().corr() - jolts.rank().corr() ** 2
+    errors = (ties[0][2] + ties[1][3] - ties[0][1] - ties[2][3]) / 2 * np.sqrt(len(jolts))  # standard errors
+    return bool(errors > 0) if abs(errors) > 3.5 else None
 
 
 def _looks_transposed(positions: np.ndarray) -> bool:

@@ -10,7 +10,7 @@ from swarmcy.errors import UserError
 from swarmcy.settings import format_number, refuse_unknown
 from swarmcy.tracks import cleaning, clock, units
 from swarmcy.tracks.cleaning import Rows
-from swarmcy.tracks.reading import Reading
+from swarmcy.tracks.reading import SCORE, Reading
 from swarmcy.tracks.settings import TrackSettings, arena_corners
 from swarmcy.tracks.tracks import Tracks, usual_stride
 
@@ -19,8 +19,7 @@ SENSES = {"towards-y": (1, 0), "away-from-y": (-1, 0), "compass": (-1, np.pi / 2
 
 
 def assemble(reading: Reading, settings: TrackSettings) -> Tracks:
-    exact = {"placeholder": "off", "geographic": False} if reading.is_simulated else {}
-    return _Assembly(reading, settings.over(reading.defaults | exact)).tracks()
+    return _Assembly(reading, settings).tracks()
 
 
 def _numbered(identities: pd.Series) -> tuple[np.ndarray, np.ndarray]:
@@ -36,20 +35,26 @@ class _Assembly:
     """The steps, in their order, and the notes that they leave."""
 
     def __init__(self, reading: Reading, settings: TrackSettings) -> None:
-        self.reading, self.settings, self.notes = reading, settings, list(reading.notes)
+        exact = {"placeholder": "off", "geographic": False} if reading.is_simulated else {}
+        self.reading, self.settings, self.notes = reading, settings.over(reading.defaults | exact), list(reading.notes)
+        self.least_likely = settings.likelihood  # the user's own
+        is_settled = reading.is_simulated or ("likelihood" in reading.table and self.least_likely is not None)
+        self.scores = [] if is_settled else [name for name in reading.table if name.startswith(SCORE)]
         self.dropped: dict[str, int] = {}
         self.unit, self.names = reading.unit, np.empty(0)
-        self.box = np.full(2, settings.box, dtype=float) if settings.box else None
+        self.box = np.full(2, self.settings.box, dtype=float) if self.settings.box else None
 
     def tracks(self) -> Tracks:
         table = self.chosen_individuals(self.reading.table)
         individuals, self.names = _numbered(table.id)
         times = self.times(table)
-        rows = self.on_a_map(self.without_placeholders(self.sightings(table, individuals, times)))
-        rows = self.without_leaps(rows)
+        has_dates = "time" in table and table.time.dtype.kind != "f"
+        seconds = 1 if has_dates else self.reading.seconds if "time" in table else None  # in one unit of `times`
+        rows = self.without_doubtful(self.without_placeholders(self.sightings(table, individuals, times)))
+        rows = self.without_leaps(self.on_a_map(rows, seconds))
         listed = np.sort(pd.unique(times[~np.isnan(times)]))  # also the times at which nobody is seen
         if "time" in table:
-            rows, listed = self.on_a_clock(rows, listed, has_dates=table.time.dtype.kind != "f")
+            rows, listed = self.on_a_clock(rows, listed, seconds, has_dates)
         rows, frame_numbers = self.chosen_frames(rows, listed)
         rows = self.with_true_headings(self.without_repeats(rows, "in frame"))
 
@@ -124,19 +129,42 @@ class _Assembly:
         x, y = (table[axis].to_numpy(float) for axis in settings.plane or "xy")
         headings = table.heading.to_numpy(float) if "heading" in table else None
         is_there, box = np.isfinite(x) & np.isfinite(y), None if self.reading.is_unwrapped else self.box
-        rows = Rows(individuals, times, np.stack([x, y], axis=1), headings, box).select(is_there)
+        scores = table[self.scores].to_numpy(float) if self.scores else None
+        rows = Rows(individuals, times, np.stack([x, y], axis=1), headings, scores, box).select(is_there)
         if "z" in table and not settings.plane:
             self.refuse_depth(table.z.to_numpy(float)[is_there], rows)
-        if "likelihood" not in table:
+        if "likelihood" in table and settings.likelihood is not None:
+            rows = self.without_unlikely(rows, table.likelihood.to_numpy(float)[is_there])
+        elif not self.scores:
             settings.refuse("likelihood")
-        elif settings.likelihood is not None:
-            chance = table.likelihood.to_numpy(float)[is_there]
-            unlikely = (chance < settings.likelihood) | (chance <= 0)
-            rows = self.drop(rows, unlikely, f"less likely than {settings.likelihood:g} (--likelihood)")
         rows = self.drop(rows, np.isnan(rows.times), "at a time that cannot be read")
         if max(rows.positions.max(), -rows.positions.min()) > 1e100:
             raise UserError("some coordinates are beyond 1e100: leave a missing position empty")
         return rows.sorted()
+
+    def without_unlikely(self, rows: Rows, chances: np.ndarray) -> Rows:
+        least = self.settings.likelihood or 0
+        return self.drop(rows, (chances < least) | (chances <= 0), f"less likely than {least:g} (--likelihood)")
+
+    def without_doubtful(self, rows: Rows) -> Rows:
+        """A column of any name is a likelihood if positions leap off their track where it is low."""
+        if rows.scores is None:
+            return rows
+        columns, rows = dict(zip(self.scores, rows.scores.T, strict=True)), replace(rows, scores=None)
+        cuts = {name: cut for name, values in columns.items() if (cut := cleaning.find_cut_off(rows, values))}
+        if self.least_likely is None:
+            for name, cut in cuts.items():
+                raise UserError(
+                    f"positions leap off their track where '{name.removeprefix(SCORE)}' is low, as if it were a "
+                    f"likelihood: drop them with --likelihood {cut:g}, or keep them with --likelihood 0"
+                )
+        elif self.least_likely:
+            if not cuts and len(columns) > 1:
+                raise UserError("--likelihood does not know which column to use: rename it to 'likelihood'")
+            name = next(iter(cuts or columns))
+            self.notes.append(f"'{name.removeprefix(SCORE)}' is taken for the likelihood.")
+            return self.without_unlikely(rows, columns[name])
+        return rows
 
     def refuse_depth(self, z: np.ndarray, rows: Rows) -> None:
         """A z that each individual keeps as it moves is a height, such as a person's, and no third dimension."""
@@ -157,15 +185,20 @@ class _Assembly:
             rows = self.drop(rows, (rows.positions == (point.real, point.imag)).all(axis=1), reason)
         return rows
 
-    def on_a_map(self, rows: Rows) -> Rows:
+    def on_a_map(self, rows: Rows, seconds: float | None) -> Rows:
         """Longitude and latitude are put on a map. Lengths stay as they are."""
-        if self.settings.geographic is None and not (self.unit or self.settings.box) and units.looks_geographic(rows):
-            raise UserError(
-                "x and y look like longitude and latitude: add --geographic yes if they are, or --geographic no"
-            )
-        if not self.settings.geographic:
+        settings = self.settings
+        if settings.geographic is None and not (self.unit or settings.box or settings.pixels_per_unit):
+            answer = units.are_degrees(rows, seconds or (settings.fps and 1 / settings.fps))
+            if answer == "likely":
+                raise UserError(
+                    "x and y look like longitude and latitude: add --geographic yes if they are, or --geographic no"
+                )
+            if answer == "perhaps" and not settings.arena:
+                self.notes.append("x and y are taken for lengths. If they are degrees, add --geographic yes.")
+        if not settings.geographic:
             return rows
-        if self.settings.plane in ("xz", "yz") or self.settings.box:
+        if settings.plane in ("xz", "yz") or settings.box:
             raise UserError("longitude and latitude make a map: leave out --box, and give no --plane but xy")
         positions, (longitude, latitude) = units.project(rows.positions)
         self.unit = "m"
@@ -180,12 +213,13 @@ class _Assembly:
             raise UserError("its positions lie over 2000 km from their middle, too far for one map: save a part of it")
         return rows
 
-    def on_a_clock(self, rows: Rows, listed: np.ndarray, has_dates: bool) -> tuple[Rows, np.ndarray]:
+    def on_a_clock(
+        self, rows: Rows, listed: np.ndarray, seconds: float | None, has_dates: bool
+    ) -> tuple[Rows, np.ndarray]:
         """The rows, and the times that are listed, with frame numbers from 0 in place of times."""
         if self.settings.time_step or (has_dates and rows.repeats().sum() <= clock.few(len(rows.times))):
             rows = self.drop(rows, rows.repeats(), "at the same time as the one before")
         rows = self.without_repeats(rows, "at second" if has_dates else "at time")
-        seconds = 1 if has_dates else self.reading.seconds
         usual = clock.usual_step(rows.times, rows.individuals) or clock.usual_step(listed, 0 * listed) or 1
         step = self.settings.time_step / (seconds or 1) if self.settings.time_step else usual
         ticks = None if self.settings.time_step else clock.count_ticks(listed, step)

@@ -21,6 +21,7 @@ class Rows:
     times: np.ndarray  # frame numbers, once the rows are on a clock
     positions: np.ndarray
     headings: np.ndarray | None
+    scores: np.ndarray | None  # (row, column), of the columns that could be likelihoods
     box: np.ndarray | None  # the torus at whose edges positions wrap
 
     def select(self, rows: np.ndarray) -> Self:
@@ -28,11 +29,8 @@ class Rows:
         if rows.dtype == bool and rows.all():
             return self
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        headings = None if self.headings is None else self.headings[rows]
-        positions = self.positions.take(rows, axis=0)
-        return replace(
-            self, individuals=self.individuals[rows], times=self.times[rows], positions=positions, headings=headings
-        )
+        columns = {name: values for name, values in vars(self).items() if name != "box" and values is not None}
+        return replace(self, **{name: values.take(rows, axis=0) for name, values in columns.items()})
 
     def sorted(self) -> Self:
         """Most tables are in order of individual or of time already, which spares most of the work."""
@@ -84,6 +82,20 @@ def find_placeholders(rows: Rows) -> list[complex]:
         if is_jumped_to or (point in listed and is_apart and not is_only_a_start):
             found.append(point + 0)
     return found
+
+
+def find_cut_off(rows: Rows, scores: np.ndarray) -> float | None:
+    """A score below which positions are false: the track leaps away where the score falls, and goes on afterwards."""
+    if np.isnan(scores).all() or not (cut := round(np.nanquantile(scores, 0.9) / 2, 2)):
+        return None
+    is_low = scores < cut
+    kept = np.flatnonzero(~is_low)
+    strides, leaps = np.hypot(*rows.select(kept).steps().T)[:-1], np.hypot(*rows.steps().T)[kept[:-1]]
+    spans, follows = (((np.diff(kept) > 1) == skips) & ~np.isnan(strides) for skips in (True, False))
+    if spans.sum() < FEWEST_RETURNS or not follows.any():
+        return None
+    is_false = leaps[spans] > np.maximum(strides[spans], 3 * np.quantile(strides[follows], 0.95))
+    return cut if is_false.mean() > 0.5 else None
 
 
 def find_spikes(rows: Rows, max_step: float | None) -> np.ndarray:

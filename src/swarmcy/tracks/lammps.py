@@ -42,8 +42,8 @@ def read_dump(text: bytes, settings: TrackSettings) -> Reading:
     found = _HEADER.findall(text)
     if not found or len(found) != text.count(NEW_FRAME) or not text.endswith(b"\n"):
         raise UserError(
-            "the dump is cut short, or a frame's header is not TIMESTEP, NUMBER OF ATOMS, BOX BOUNDS, ATOMS: "
-            "remove the unfinished frame"
+            "the dump is cut short, lacks its last line end, or has a header that is not TIMESTEP, NUMBER OF ATOMS, "
+            "BOX BOUNDS, ATOMS: mend or remove the unfinished frame"
         )
     timesteps, announced, boundaries, bounds, names = zip(*found, strict=True)
     header = Header(0, " ", names[0].decode().split())

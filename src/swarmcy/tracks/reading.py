@@ -8,11 +8,13 @@ import pandas as pd
 
 from swarmcy.errors import UserError
 
+SCORE = "score:"  # before the name of a column whose values could be likelihoods
+
 
 @dataclass
 class Reading:
     table: pd.DataFrame
-    """id, x, y and one of frame and time (seconds, or a date as text); perhaps z, heading, likelihood and kind."""
+    """id, x, y and one of frame and time (a number, or a date as text); perhaps z, heading, likelihood and kind."""
     defaults: dict[str, Any] = field(default_factory=dict)
     """The file's own values for fields of `TrackSettings`."""
     unit: str | None = None

@@ -11,7 +11,7 @@ from swarmcy.errors import UserError
 from swarmcy.tracks import cells
 from swarmcy.tracks.columns import Columns, Point, count_roles, likely_places
 from swarmcy.tracks.layouts import LOST, find_layout, find_points, named, plain, usual
-from swarmcy.tracks.reading import Reading, long_table
+from swarmcy.tracks.reading import SCORE, Reading, long_table
 from swarmcy.tracks.rows import (
     count_numbers,
     find_header,
@@ -80,10 +80,9 @@ def read_table(
     if chosen.keys() & {"frame", "time"}:
         given = {role: column for role, column in given.items() if role not in ("frame", "time")}
     columns = Columns(names, given | chosen)
-    table = _chosen_rows(table, columns, settings.where or {})
-
     clock, identity = columns.clock(), None if "*" in chosen.get("x", "") else columns.find("id")
     points = columns.points(bool(identity), settings.body_part)
+    table = _chosen_rows(table, columns, settings.where or {})
     point, times = next(iter(points.values())), cells.times(table, clock)
     used = [*clock.values(), *filter(None, [identity]), point["x"], point["y"]]
     if len(set(used)) < len(used):
@@ -96,7 +95,7 @@ def read_table(
     if not find_points(names):
         settings.refuse("body_part")
 
-    values = _coordinates(table, points)
+    values = _coordinates(table, points) | ({} if own else _scores(table, points, used))
     flags = {name: pattern for role, pattern in LOST.items() for name in usual(names, role) if "" in points}
     for name, pattern in (flags | ({identity: layout.untracked} if identity and layout.untracked else {})).items():
         values["x"] = np.where(
@@ -121,6 +120,8 @@ def read_table(
     _describe(reading, table, point, clock, units)
     if "likelihood" in rows and layout.scores_count:
         is_chance = "score" not in plain(point["likelihood"]) or not rows.likelihood.max() > 1
+        if is_chance and 10 < rows.likelihood.max() <= 100:
+            reading.table["likelihood"] /= 100
         fitting = (least for word, least in LEAST_LIKELY.items() if word in plain(point["likelihood"]) and is_chance)
         reading.defaults["likelihood"] = next(fitting, None)
     is_usual = any(usual([point["x"]], role) for role in ("x", "longitude"))
@@ -197,6 +198,19 @@ def _coordinates(table: pd.DataFrame, points: Mapping[str, Point]) -> dict[str, 
         block = cells.numbers(table[[point[role] for role in together for point in points.values()]])
         values |= dict(zip(together, np.split(block, len(together), axis=1), strict=True))
     return values
+
+
+def _scores(table: pd.DataFrame, points: Mapping[str, Point], used: list[str]) -> dict[str, np.ndarray]:
+    """An array (row, point) for each further column, or set of like columns, whose numbers lie between 0 and 1."""
+    numeric = ((name, column) for name, column in table.items() if name not in used and column.dtype.kind in "fiu")
+    columns = {name: column.to_numpy(float, na_value=np.nan) for name, column in numeric}
+    scores, first = {}, next(iter(points))
+    for name in columns:
+        if first in name and all(name.replace(first, label) in columns for label in points):
+            values = np.stack([columns[name.replace(first, label)] for label in points], axis=1)
+            if 0 <= np.fmin.reduce(values, None, initial=1) < np.fmax.reduce(values, None, initial=0) <= 1:
+                scores[SCORE + name] = values
+    return scores
 
 
 def _without_blanks(table: pd.DataFrame, required: Mapping[str, str | None]) -> pd.DataFrame:

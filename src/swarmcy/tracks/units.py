@@ -1,5 +1,7 @@
 """Lengths: from degrees to metres, and from the file's unit to the one that the user wants."""
 
+from typing import Literal
+
 import numpy as np
 
 from swarmcy.errors import UserError
@@ -10,15 +12,28 @@ METRES = {"um": 1e-6, "mm": 1e-3, "cm": 1e-2, "m": 1.0, "km": 1e3}
 EARTH_RADIUS = 6_371_008.8  # the mean one, in metres
 FARTHEST = 2e6  # metres from the middle of a map, where it stretches lengths by 2.5%
 
+FASTEST = 1e-3  # degrees a second, which is about 100 m/s
 
-def looks_geographic(rows: Rows) -> bool:
-    """Whether positions are in the range of degrees, and keep to a spot that is tiny for its distance from 0,0."""
+
+def are_degrees(rows: Rows, seconds: float | None) -> Literal["likely", "perhaps", "no"]:
+    """Whether x and y are longitude and latitude, given the seconds in one unit of the rows' times if they are known.
+
+    Likely if they keep to a spot that is tiny for its distance from 0,0, or if they change slowly enough for an
+    animal on the globe. Perhaps if there is no clock to say so, and they keep away from 0, as an arena's seldom do.
+    """
     part = rows.select(np.arange(min(len(rows.times), 10_000)))
-    middle, steps = np.abs(np.median(part.positions, axis=0)), np.hypot(*part.steps().T)
-    if not (np.sort(middle) <= [90, 180]).all() or not (steps > 0).any():
-        return False
-    width = np.median(np.hypot(*(np.abs(part.positions) - middle).T))
-    return bool(np.median(steps[steps > 0]) < 0.01 and width < min(0.5, np.hypot(*middle) / 100))
+    sizes, steps, durations = np.abs(part.positions), np.hypot(*part.steps().T)[:-1], np.diff(part.times)
+    middle, moves = np.median(sizes, axis=0), (steps > 0) & (durations > 0)
+    low, high = np.quantile(sizes, [0.01, 0.99], axis=0)
+    if not (np.sort(middle) <= [90, 360]).all() or high.max() <= 1 or not moves.any():
+        return "no"
+    if np.median(steps[moves]) < 0.01 and np.median(np.hypot(*(sizes - middle).T)) < min(0.5, np.hypot(*middle) / 100):
+        return "likely"
+    if not (np.sort(high) <= [90, 360]).all():
+        return "no"
+    if seconds:
+        return "likely" if np.quantile(steps[moves] / durations[moves], 0.9) < FASTEST * seconds else "no"
+    return "perhaps" if (low > high / 5).any() and np.median(steps[moves]) < 0.5 else "no"
 
 
 def project(degrees: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
