@@ -11,7 +11,7 @@ from click.testing import CliRunner
 import swarmcy
 from swarmcy.cli import main
 from swarmcy.store import swarm as stored_swarms
-from swarmcy.store.keys import SWARM, cached_path, run_path, stated_key
+from swarmcy.store.keys import SWARM, cached_path, replicate_keys, run_key, run_path, stated_key
 from swarmcy.store.runs import fetch_run
 
 # Each job is a process of its own, and so is this.
@@ -67,6 +67,13 @@ def test_the_keys_are_those_of_version_0_2_0(tmp_path, monkeypatch):
     settings = swarmcy.SwarmSettings(reading="allocentric", kappa=3)
     assert stated_key(settings) == "7fceb6d1bd056abdec8d9b53"
     assert stated_key(settings.replace(fitness_function="released:score")) == "18dedc9947b2b921c810b3aa"
+
+
+@pytest.mark.parametrize("changes", [{}, {"kinds": {"replicate": {"count": 5}, "b": {}}}, {"rule": "math:hypot"}])
+def test_the_plans_quick_keys_are_the_runs_own(changes, tmp_path):
+    settings = swarmcy.SwarmSettings(**changes)
+    for replicate in (0, 12):
+        assert replicate_keys(tmp_path, settings)(replicate) == run_key(tmp_path, settings.replace(replicate=replicate))
 
 
 def test_a_job_goes_on_from_a_checkpoint(tmp_path):

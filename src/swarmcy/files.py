@@ -27,7 +27,11 @@ _guarded: list[dict[Path, str]] = []
 
 def digest(*values: Any) -> str:
     """A name made from content."""
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:24]
+    return text_digest(json.dumps(values, sort_keys=True))
+
+
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
 def file_digest(path: Path) -> str:

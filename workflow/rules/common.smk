@@ -1,6 +1,12 @@
 # What all rules share. A rule's `job` is called with the rule's named inputs and outputs.
 
+import atexit
+import gc
 import re
+
+# By default, Python's collector searches the libraries' objects again and again, for a fifth of the time of planning.
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
 
 from swarmcy.errors import refusing
 from swarmcy.pipeline.planner import Cost, Planner

@@ -30,7 +30,7 @@ def _inventory(config: Config, others: list[tuple[str, Config]]) -> dict[tuple[s
         with table.open(encoding="utf-8", newline="") as file:
             used.update(row.get("key", "") for row in csv.DictReader(file))
     groups = defaultdict(list)
-    for path in upkeep.cached_files(config.results):
+    for path in upkeep.cached_files(config.results, used=used):
         groups[path.relative_to(config.results / "cache").parts[0], upkeep.key_of(path) in used].append(path)
     return dict(sorted(groups.items()))
 

@@ -1,11 +1,13 @@
 """A run's key, and where the cache keeps it. The plan uses this too, so it imports no NumPy."""
 
 import json
+import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from swarmcy.errors import naming
-from swarmcy.files import digest
+from swarmcy.files import digest, text_digest
 from swarmcy.gathering import version as gathering
 from swarmcy.gathering.settings import GatheringSettings
 from swarmcy.sources import imported_files, path_of, state_of
@@ -46,6 +48,21 @@ def run_key(results: Path, settings: RunSettings) -> str:
     key = stated_key(settings)
     opened = opened_files(results, key) if settings.user_functions() else None
     return digest(key, _contents(opened)) if opened else key
+
+
+def replicate_keys(results: Path, settings: SwarmSettings) -> Callable[[int], str]:
+    """`run_key` for any replicate of these settings. A plan needs a million, so their shared text is made once."""
+    if settings.user_functions() or settings.user_files():
+        return lambda replicate: run_key(results, settings.model_copy(update={"replicate": replicate}))
+    text = json.dumps([SWARM.version, settings.simulated() | {"replicate": "\0"}], sort_keys=True)
+    before, after = text.split(json.dumps("\0"))
+    return lambda replicate: text_digest(f"{before}{replicate}{after}")
+
+
+def stored_keys(results: Path, model: Model) -> set[str]:
+    """Of the finished runs in the cache."""
+    folders = os.walk(results / "cache" / model.runs)
+    return {name.removesuffix(model.suffix) for _, _, names in folders for name in names}
 
 
 def stated_key(settings: RunSettings) -> str:

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from swarmcy.errors import UserError
@@ -14,15 +14,17 @@ from swarmcy.store.runs import repeats, stored_run
 _OUR_NAMES = re.compile(rf"([0-9a-f]{{24}}|{re.escape(PARTIAL)}[0-9a-f]{{32}})\.(npz|json|json\.gz|gz)")
 
 
-def cached_files(results: Path, folder: str = "") -> list[Path]:
+def cached_files(results: Path, folder: str = "", used: Container[str] = ()) -> list[Path]:
     """Only files that swarmcy named; whatever else a user keeps there is not ours to count or delete.
 
-    Nor is a gathering run that another version of the model evolved, since it cannot be made again.
+    Nor is a gathering run that another version of the model evolved, since it cannot be made again. A run whose
+    key is `used` is of this version, and is not opened.
     """
     if not (results / "cache").is_dir():
         raise UserError(f"there is no cache in {results}: name the folder with --results")
-    paths = sorted(path for path in (results / "cache" / folder).rglob("*.*") if _OUR_NAMES.fullmatch(path.name))
-    return [path for path in paths if not (path.parents[1].name == GATHERING.runs and is_of_another_model(path))]
+    paths = [path for path in (results / "cache" / folder).rglob("*.*") if _OUR_NAMES.fullmatch(path.name)]
+    doubtful = (path for path in paths if path.parents[1].name == GATHERING.runs and key_of(path) not in used)
+    return sorted(set(paths) - set(filter(is_of_another_model, doubtful)))
 
 
 def key_of(path: Path) -> str:

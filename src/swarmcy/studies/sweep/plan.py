@@ -9,10 +9,10 @@ from swarmcy.files import digest
 from swarmcy.pipeline.config import Config
 from swarmcy.pipeline.planner import Cost, Planner, total
 from swarmcy.settings import refuse_unknown
-from swarmcy.store.keys import SWARM, run_key, run_path, stated_files
-from swarmcy.studies.sweep.batches import Batch, condition_of, cut_batches
+from swarmcy.store.keys import SWARM, replicate_keys, run_key, stated_files, stored_keys
+from swarmcy.studies.sweep.batches import Batch, Condition, condition_of, cut_batches
 from swarmcy.studies.sweep.config import KEYS, SweepConfig
-from swarmcy.studies.sweep.controls import replay_of
+from swarmcy.studies.sweep.controls import Control, replay_of
 from swarmcy.studies.sweep.quantities import check_observables, drawn_quantities
 from swarmcy.studies.sweep.settings import Sweep
 from swarmcy.swarm.settings import SwarmSettings
@@ -26,13 +26,12 @@ def runs(config: Config) -> Iterator[SwarmSettings]:
 
 
 def runs_of(sweeps: Iterable[Sweep], results: Path) -> Iterator[SwarmSettings]:
-    return (settings for sweep in sweeps for batch in cut_batches(sweep) for _, settings in _runs_in(batch, results))
+    batches = (batch for sweep in sweeps for batch in cut_batches(sweep))
+    return (_run(results, *run, batch.replay) for batch in batches for run in batch.runs)
 
 
-def _runs_in(batch: Batch, results: Path) -> Iterator[tuple[Cost, SwarmSettings]]:
-    for condition, replicate in batch.runs:
-        settings = condition.settings.model_copy(update={"replicate": replicate})
-        yield condition.simulating, replay_of(results, settings, batch.replay)
+def _run(results: Path, condition: Condition, replicate: int, replay: Control | None) -> SwarmSettings:
+    return replay_of(results, condition.settings.model_copy(update={"replicate": replicate}), replay)
 
 
 class Chapter(NamedTuple):
@@ -57,6 +56,7 @@ class SweepPlan:
         }
         self.chapters: dict[str, Chapter] = {}
         self._batches: dict[str, Batch] = {}
+        self._keys: dict[str, Callable[[int], str]] = {}
         self._methods: dict[str, dict[str, Any]] = {}
         self._cut, self._simulating = cache(self._cut), cache(self._simulating)  # type: ignore[method-assign]
         for sweep in self.sweeps(self.main) if planner.is_main else ():  # refuse a mistake whatever the target
@@ -139,13 +139,21 @@ class SweepPlan:
 
     def _simulating(self, batch: str) -> Cost:
         """Of the runs that the cache lacks."""
-        reusable = (self.results / "cache" / SWARM.runs).exists() and not self.planner.config.recompute
-        if not reusable:
-            return total(condition.simulating for condition, _ in self._batches[batch].runs)
-        return total(cost for cost, run in _runs_in(self._batches[batch], self.results) if not self._is_stored(run))
+        runs, replay = self._batches[batch]
+        return total(each.simulating for each, replicate in runs if not self._is_stored(each, replicate, replay))
 
-    def _is_stored(self, settings: SwarmSettings) -> bool:
-        return run_path(self.results, SWARM, run_key(self.results, settings)).exists()
+    def _is_stored(self, condition: Condition, replicate: int, replay: Control | None) -> bool:
+        if not self._stored:
+            return False
+        if replay:
+            return run_key(self.results, _run(self.results, condition, replicate, replay)) in self._stored
+        if condition.text not in self._keys:
+            self._keys[condition.text] = replicate_keys(self.results, condition.settings)
+        return self._keys[condition.text](replicate) in self._stored
+
+    @cached_property
+    def _stored(self) -> set[str]:
+        return set() if self.planner.config.recompute else stored_keys(self.results, SWARM)
 
     def seconds_left(self, root: str) -> float:
         return total(map(self._simulating, {name for names in self._cut(root).values() for name in names})).seconds
