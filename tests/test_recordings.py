@@ -17,8 +17,8 @@ from swarmcy.measures.descriptors import Method
 from swarmcy.plotting.summary import FIGURES
 from swarmcy.studies.recordings import jobs
 from swarmcy.studies.recordings.comparison import comparable_sightings, compare, equalize
-from swarmcy.studies.recordings.files import REPORT_FILES, SAMPLE_FILES
 from swarmcy.studies.recordings.jobs import analyze_sample, report_samples
+from swarmcy.studies.recordings.plan import REPORT_FILES, SAMPLE_FILES
 from swarmcy.studies.recordings.sample_sheet import read_samples
 from swarmcy.swarm.simulate import simulate
 from swarmcy.tracks.sources import read_tracks
@@ -145,8 +145,8 @@ def test_a_refusal_says_how_a_sheet_gives_its_option(rng, school):
 
 def test_a_sample_sheet_as_excel_saves_it(school):
     Path("sheet.csv").write_bytes(
-        "Étude;;\r\n\r\nFile;Frame rate;Condition;Tank;Leave out\r\n"
-        ".\\sch*.csv;29,97; témoin ;NA;3,7\r\n;;;;\r\n".encode("cp1252")
+        "Étude;;\r\n\r\nFile;Frame rate;Condition;Tank;Leave out;smooth\r\n"
+        ".\\sch*.csv;29,97; témoin ;NA;3,7;NA\r\n;;;;\r\n".encode("cp1252")
     )
     (sample,) = read_samples(Path("sheet.csv"))
     assert (sample.name, sample.files, sample.options) == (

@@ -38,6 +38,22 @@ def test_planning_changes_nothing_and_says_the_cost(done):
     assert {path: done.files()[path] for path in done.files() if path != done.folder} == before
 
 
+def test_a_mistake_is_named_last(done):
+    assert "unknown target 'clasify': did you mean 'classify'?" in done.run("clasify", status=2)
+    (done.folder / "mine.py").write_text("def size(run): return run.size")
+    done.configure(observables={"size": "mine:size"})
+    assert done.run("classify", status=1).splitlines()[-1].startswith("A job failed: AttributeError")
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [("analyse a.csv", "did you mean 'analyze'"), ("reproduce --config seed=1 quick -n", "`reproduce quick --config")],
+)
+def test_a_slip_on_the_command_line(words, advice):
+    result = CliRunner().invoke(main, words.split())
+    assert result.exit_code == 2 and advice in result.stderr
+
+
 def test_only_new_runs_are_simulated_and_measured(done):
     first, measured = done.table(), done.stored("measured")
     sweeps = {"same": {}, "other": {"controller": "each", "regimes": {"uniform_variation": 0}, "replicates": 1}}
@@ -170,7 +186,8 @@ def test_a_recording_is_judged_by_its_contents_and_not_by_its_treatment(project)
     save(project.folder / "other.npy", np.arange(6) * np.pi / 3)
     (project.folder / "samples.csv").write_text("files,treatment\ntank.npy,light")
     project.configure(samples="samples.csv")
-    project.run("recordings")
+    assert "leaves out the sample sheet" in project.run("--dry-run")
+    assert "leaves out" not in project.run("recordings")
     assert pd.read_csv(project.results / "recordings/recordings.csv").polarization[0] == pytest.approx(1)
     (project.folder / "samples.csv").write_text("files,treatment\ntank.npy,dark")
     os.utime(project.folder / "tank.npy", ns=(0, before := (project.folder / "tank.npy").stat().st_mtime_ns + 1))

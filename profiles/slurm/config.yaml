@@ -8,6 +8,7 @@ latency-wait: 60   # seconds that a file may take to appear on a network file sy
 # Each rule states its own time and memory.
 default-resources:
   mem_mb: 1000
+  disk_mb: 1000
   # slurm_account: my-project
   # slurm_partition: normal
 

@@ -26,5 +26,6 @@ def refusing() -> Iterator[None]:
     except BrokenPipeError:
         raise  # the reader has left, which is nobody's mistake
     except (UserError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
+        print(f"Error: {cause}", file=sys.stderr)
         sys.exit(2)

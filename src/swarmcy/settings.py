@@ -13,6 +13,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, mo
 from swarmcy.errors import UserError
 
 _NUMBER = r"\d+\.?\d*|\.\d+"
+_WITH_EXPONENT = re.compile(rf"({_NUMBER})[eE]\+?\d+")
 _MULTIPLE_OF_PI = re.compile(rf"({_NUMBER})?\*?(?:pi|π)(?:[/_]({_NUMBER}))?")
 
 
@@ -65,11 +66,12 @@ Angle = Annotated[float, BeforeValidator(parse_angle)]
 
 def refuse_unknown(names: Iterable[Any], known: Iterable[str], kind: str = "setting") -> None:
     """Raise for the first name that is not known, and offer the nearest that is."""
-    known = list(known)
+    known = dict.fromkeys(known)
     for name in names:
         if name not in known:
-            nearest = difflib.get_close_matches(str(name).lower(), known, n=1)
-            hint = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(known)}"
+            longer = [each for each in known if each.startswith(f"{name}_")]
+            nearest = longer or difflib.get_close_matches(str(name).lower(), known, n=1)
+            hint = f"did you mean {' or '.join(map(repr, nearest))}?" if nearest else f"choose from {', '.join(known)}"
             raise UserError(f"unknown {kind} '{name}': {hint}")
 
 
@@ -122,10 +124,9 @@ def pairs_under(key: str, values: Mapping[str, Any]) -> dict[str, Any]:
 def _as_meant(name: str, value: Any, kind: Any) -> Any:
     """Accept `1.5e5` as a whole number and `none` as None, but not `true` as a number."""
     if isinstance(value, str):
-        kinds = get_args(kind) or (kind,)
-        if int in kinds and re.fullmatch(rf"({_NUMBER})[eE]\+?\d+", value):
+        if _WITH_EXPONENT.fullmatch(value) and int in (kind, *get_args(kind)):
             return float(value)
-        if type(None) in kinds and value.lower() in ("none", "null"):
+        if value.lower() in ("none", "null") and type(None) in get_args(kind):
             return None
     elif isinstance(value, bool) and kind in (int, float):
         raise UserError(f"{name} = {value} is not allowed: it must be a number")

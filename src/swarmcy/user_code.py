@@ -31,7 +31,8 @@ def import_function(name: str) -> Callable[..., Any]:
     try:
         function = call_with_folder(current_folder(), pkgutil.resolve_name, name)
     except (ImportError, AttributeError, ValueError, SyntaxError) as error:
-        raise UserError(f"'{name}' cannot be imported: {error}") from None
+        cause = "name the module without .py" if ".py:" in name else error
+        raise UserError(f"'{name}' cannot be imported: {cause}") from None
     if not callable(function) or isinstance(function, type):
         raise UserError(f"'{name}' is not a function")
     return function

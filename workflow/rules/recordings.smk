@@ -1,7 +1,6 @@
 # The recordings of a sample sheet.
 
-from swarmcy.studies.recordings.files import REPORT_FILES, SAMPLE_FILES
-from swarmcy.studies.recordings.plan import RecordingsPlan
+from swarmcy.studies.recordings.plan import REPORT_FILES, SAMPLE_FILES, RecordingsPlan
 
 SHEET = RecordingsPlan(PLANNER)
 RECORDINGS = str(SHEET.root)

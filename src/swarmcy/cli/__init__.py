@@ -26,7 +26,11 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return importlib.import_module(f"swarmcy.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        if cmd_name not in COMMANDS:
+            from swarmcy.settings import refuse_unknown  # slow to import
+
+            refuse_unknown([cmd_name], COMMANDS, "command")
+        return importlib.import_module(f"swarmcy.cli.{cmd_name}").command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

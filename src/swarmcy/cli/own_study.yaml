@@ -12,8 +12,8 @@ steps: 30000
 
 # Every combination is run. Any setting of the model can be an axis.
 grid:
-  noise: [0, 0.05, 0.1, 0.2, 0.4, 0.8]
-  kappa: [2, 6]
+  kappa: [1, 2, 3, 4, 6, 9]    # how many neighbours an agent senses
+  noise: [0.05, 0.95]
 
 # Run the grid again without evolution, with the evolved agents blinded, and with clones of the fittest.
 # controls: [unevolved, blinded, clones]

@@ -11,6 +11,7 @@ from swarmcy.errors import UserError
 from swarmcy.pipeline import WORKFLOW
 
 _ASKS_FOR_SLURM = r"(--profile|--executor|-e)[ =](\S*/)?slurm/?( |$)"
+_TARGET_AFTER_CONFIG = r"(--config(?:file)?)(?:\0[^-\0][^\0]*)+\0([a-z_]+)(?:\0|$)"
 _SLURM_PLUGIN = "snakemake_executor_plugin_slurm"
 
 
@@ -27,6 +28,10 @@ def command(arguments: tuple[str, ...]) -> None:
     """
     if re.search(_ASKS_FOR_SLURM, " ".join(arguments)) and not find_spec(_SLURM_PLUGIN):
         raise UserError(f"Slurm needs Snakemake's plugin: pip install {_SLURM_PLUGIN.replace('_', '-')}")
+    if late := re.search(_TARGET_AFTER_CONFIG, "\0".join(arguments)):
+        raise UserError(
+            f"{late[1]} takes all the words after it: put the target first, as in `reproduce {late[2]} {late[1]} ...`"
+        )
     elsewhere = ("--profile", "--executor", "-e", "--jobs", "-j")
     if "SNAKEMAKE_PROFILE" not in os.environ and not any(word.startswith(elsewhere) for word in arguments):
         arguments = ("--cores", "all", *arguments)  # a later --cores wins

@@ -6,6 +6,7 @@ Planning only reads. The first thing is written in `start`, which Snakemake call
 import atexit
 import json
 import math
+import re
 import shlex
 import sys
 from collections.abc import Callable, Iterable
@@ -21,10 +22,11 @@ from swarmcy.pipeline.config import Config
 from swarmcy.pipeline.ownership import claim_outputs, delete_others
 from swarmcy.pipeline.speed import TYPICAL_SLOWNESS, measure_slowness
 from swarmcy.pipeline.task import Files, Task, is_up_to_date, task_file
+from swarmcy.settings import refuse_unknown
 
 _START_SECONDS = 15  # of a cluster job's two Snakemakes and its Python
 _SNAKEMAKES_MB = 330
-_WORTH_MEASURING_SECONDS = 60
+_WORTH_MEASURING_SECONDS = 30  # on the reference core
 
 
 class Cost(NamedTuple):
@@ -117,14 +119,19 @@ class Planner:
         self.config.remember()
         for job, task in self._stale.items():
             write_text(self._file(job), json.dumps(task))
-            for leftover in (".record", ".progress"):
+            for leftover in (".record", ".progress", ".error"):
                 self._file(job).with_suffix(leftover).unlink(missing_ok=True)
         reports = {job: self._file(job).with_suffix(".progress") for job in self._stale}
         self._bar = progress.Bar(self.workflow.dag, reports, alone=self.workflow.local_exec)
 
     def stop(self, succeeded: bool) -> None:
         self._bar.stop()
-        if not succeeded:
+        if not succeeded:  # Snakemake has shown the logs, but amid much else
+            errors = (
+                self._file(job).with_suffix(".error") for job in self._stale if not self.workflow.dag.finished(job)
+            )
+            causes = dict.fromkeys(file.read_text(encoding="utf-8") for file in errors if file.exists())
+            atexit.register(progress.say, "", *(f"A job failed: {cause}" for cause in list(causes)[:10]))
             return
         for folder, kept in self.figures.items():
             delete_others(folder, map(Path, kept))
@@ -139,6 +146,9 @@ class Planner:
         plan = DAG.init
 
         async def plan_and_judge(dag: Any, *arguments: Any, **options: Any) -> None:
+            with refusing():
+                words = (target for target in self.workflow.dag_settings.targets if not re.search(r"[./]", target))
+                refuse_unknown(words, (rule.name for rule in self.workflow.rules if not rule.has_wildcards()), "target")
             await plan(dag, *arguments, **options)
             with refusing():
                 tasks = {job: self._task(job) for job in dag.jobs if job.output}
@@ -178,13 +188,13 @@ class Planner:
         seconds, runs, size = (
             sum(job.resources[name] for job in self._stale) for name in ("expected_seconds", "new_runs", "new_bytes")
         )
-        seconds *= self._slowness if seconds > _WORTH_MEASURING_SECONDS else TYPICAL_SLOWNESS
-        cores = self.workflow.resource_settings.cores or 1
-        shared = f", or {_duration(seconds / cores)} on {cores} cores" if cores > 1 and seconds > 120 else ""
-        cost = (
-            f"To do: {runs:,} runs to simulate and {size / 1e6:,.0f} MB to store. "
-            f"All jobs together take about {_duration(seconds)} on one core of this machine{shared}."
-        )
+        time = "a minute or less"
+        if seconds > _WORTH_MEASURING_SECONDS:
+            seconds, cores = seconds * self._slowness, self.workflow.resource_settings.cores or 1
+            time = f"about {_duration(seconds)} on one core of this machine"
+            time += f", or {_duration(seconds / cores)} on {cores} cores" if cores > 1 and seconds > 120 else ""
+        work = f"{runs:,} runs to simulate and {size / 1e6:,.0f} MB to store" if runs else "no simulation"
+        cost = f"To do: {work}. All jobs together take {time}."
         if self.workflow.dryrun:  # after the list of jobs, where it is seen
             atexit.register(progress.say, *self.notices, cost)
         else:

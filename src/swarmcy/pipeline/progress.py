@@ -37,14 +37,15 @@ class Bar:
         seconds = sum(job.resources.expected_seconds for job in self.work)
         with tqdm(total=seconds, bar_format=layout, smoothing=0, mininterval=0, disable=not self.work) as bar:
             while not self.stopped.wait(1 if live else 15):
-                self._show(bar)
-            self._show(bar)
+                self._update(bar)
+                bar.refresh()
+            self._update(bar)  # closing the bar draws it
 
-    def _show(self, bar: tqdm) -> None:
+    def _update(self, bar: tqdm) -> None:
         shares = [(job.resources, 1 if self.dag.finished(job) else _reported(file)) for job, file in self.work.items()]
         done, runs = int(sum(cost.new_runs * share for cost, share in shares)), sum(c.new_runs for c, _ in shares)
         bar.n = sum(cost.expected_seconds * share for cost, share in shares)
-        bar.set_postfix_str(f"{done:,} of {runs:,} runs simulated" if runs else "")
+        bar.set_postfix_str(f"{done:,} of {runs:,} runs simulated" if runs else "", refresh=False)
 
 
 def _reported(file: Path) -> float:

@@ -45,7 +45,7 @@ def paths_in(files: Files) -> Iterator[Path]:
 
 
 def task_file(results: Path, first_output: str) -> Path:
-    """Its record and its progress lie beside it."""
+    """Its record, its progress and its error lie beside it."""
     return results / "work" / "jobs" / f"{digest(first_output)}.task"
 
 
@@ -88,7 +88,7 @@ def run_task(file: Path) -> None:
             os.utime(path)
     states = {path: state_of(path) for path in trace().files()} | {path: state_now(path) for path in outputs}
     write_text(record, json.dumps([task.identity, {short_name(path): state for path, state in states.items()}]))
-    _progress.file.unlink(missing_ok=True)
+    _progress.file.write_text("1")  # on a cluster, Snakemake hears of it much later
 
 
 class _Progress:

@@ -10,6 +10,8 @@ from matplotlib.ticker import MaxNLocator
 
 from swarmcy.plotting.page import write_page
 from swarmcy.plotting.style import COLUMN, INK, PAGE, PALETTE, captioned, new_figure, save_figure, styled
+from swarmcy.plotting.words import MEANINGS, quantity_title
+from swarmcy.studies.recordings.comparison import QUANTITIES
 
 QUALITY = {
     "missing_share": "Positions missing",
@@ -17,20 +19,7 @@ QUALITY = {
     "frames_used": "Frames used",
     "group_size": "Animals seen",
 }
-TITLES = {
-    "polarization": "Polarization",
-    "rotation": "Rotation",
-    "nematic": "Nematic order",
-    "local_nematic": "Local nematic order",
-    "schooling_share": "Time schooling",
-    "milling_share": "Time milling",
-    "swarming_share": "Time swarming",
-    "global_order_robust": "Global order",
-    "speed": "Speed",
-    "nearest_distance": "Nearest distance",
-    "area": "Area",
-    "correlation_length": "Correlation length",
-}
+TITLES = {name: quantity_title(name.removesuffix("_robust")) for name in QUANTITIES}
 LISTED = ("polarization", "rotation", "speed", "nearest_distance")
 PANEL_WIDTH = 1.8  # inches
 UNEQUAL_LOSS = 0.05  # between two treatments' mean shares of missing positions, for the page to say so
@@ -64,7 +53,7 @@ def write_recordings_page(
         **{name: table[name].map("{:.1%}".format, na_action="ignore") for name in QUALITY if "share" in name}
     )
     facts = pd.DataFrame({"Recording": table["name"], "Treatment": table.treatment})
-    means = table[[*LISTED]].rename(columns=TITLES | titles).assign(Regime=table.regime)
+    means = table[[name for name in LISTED if name in titles]].rename(columns=titles).assign(Regime=table.regime)
     write_page(
         folder / "report.html",
         "recordings/templates/report.html",
@@ -81,30 +70,20 @@ def write_recordings_page(
         },
         quality=facts.join(quality.rename(columns=QUALITY)),
         means=facts.join(means),
+        meanings={TITLES[name]: MEANINGS[name].replace("agent", "animal") for name in TITLES if name in MEANINGS},
     )
 
 
 def _readable(rows: pd.DataFrame, titles: dict[str, str]) -> pd.DataFrame:
-    # To three digits, since speeds and areas come in any magnitude.
-    shown = rows[["difference", "low", "high", "p", "p_holm"]].map(
-        lambda value: (
-            np.format_float_positional(value, 3, fractional=False, trim="-").replace("-", "−")
-            if abs(value) >= 1e-4
-            else f"{value:.2g}".replace("-", "−")
-        ),
-        na_action="ignore",
-    )
-    return pd.DataFrame(
-        {
-            "Quantity": rows.quantity.map(titles),
-            "Difference": shown.difference,
-            "95% interval": [
-                f"{low} to {high}" if pd.notna(low) else low for low, high in zip(shown.low, shown.high, strict=True)
-            ],
-            "p": shown.p,
-            "p, corrected": shown.p_holm,
-        }
-    )
+    shown = rows[["difference", "low", "high", "p", "p_holm"]].map(_three_digits, na_action="ignore")
+    interval = [f"{low} to {high}" if pd.notna(low) else low for low, high in zip(shown.low, shown.high, strict=True)]
+    columns = {"Difference": shown.difference, "95% interval": interval, "p": shown.p, "p, corrected": shown.p_holm}
+    return pd.DataFrame({"Quantity": rows.quantity.map(titles)} | columns)
+
+
+def _three_digits(value: float) -> str:
+    """Speeds and areas come in any magnitude."""
+    return f"{float(f'{value:.3g}'):g}".replace("-", "−")
 
 
 def _by_treatment(values: pd.DataFrame, treatments: pd.Series, titles: dict[str, str], width: float) -> Figure:

@@ -14,6 +14,18 @@ if TYPE_CHECKING:
     from swarmcy.studies.recordings.sample_sheet import Sample
 
 KEYS = ["samples"]
+_UNUSED = "This leaves out the sample sheet, whose target is `recordings`."
+SAMPLE_FILES = (
+    *("series.csv", "windows.csv", "summary.csv", "summary.png", "summary.pdf"),
+    *("maps.csv", "maps.png", "maps.pdf", "findings.json", "sightings.npz"),
+)
+"""In a sample's folder, by `analyze_sample`. The last two are for `report_samples` alone."""
+REPORT_FILES = (
+    *("recordings.csv", "equalized.csv", "comparisons.csv"),
+    *(f"{name}.{suffix}" for name in ("quality", "overview", "treatments") for suffix in ("png", "pdf")),
+    "report.html",
+)
+"""In the folder above the samples' folders, by `report_samples`."""
 
 
 def runs(config: Config) -> list[Any]:
@@ -26,6 +38,9 @@ class RecordingsPlan:
 
     def __init__(self, planner: Planner) -> None:
         self.sheet, self.root = planner.config.shared.get("samples"), planner.results / "recordings"
+        self.notices = planner.notices
+        if self.sheet:
+            self.notices[_UNUSED] = None
 
     @cached_property
     def samples(self) -> dict[str, "Sample"]:
@@ -34,6 +49,7 @@ class RecordingsPlan:
 
         if not self.sheet or not isinstance(self.sheet, str):
             raise UserError("name a sample sheet in config.yaml, as `samples: samples.csv`")
+        self.notices.pop(_UNUSED, None)
         samples: dict[str, Sample] = {}
         for sample in read_samples(sheet := Path(self.sheet).expanduser()):
             folder = re.sub(r"\W+", "-", sample.name.casefold())[:60].strip("-") or "sample"

@@ -16,6 +16,7 @@ from swarmcy.tracks.sources import find_recordings, paths_of
 from swarmcy.tracks.text import read_text
 
 COLUMNS = ("name", "files", "treatment", *TrackSettings.model_fields)
+NOT_GIVEN = ("", "-", "na", "n/a", "#n/a", "nan")  # as R and spreadsheets write an empty cell
 OTHER_NAMES = {
     "name": ("sample", "sample_name", "recording"),
     "files": ("file", "filename", "file_name", "path"),
@@ -77,7 +78,8 @@ def _samples(row: dict[str, str], folder: Path) -> list[Sample]:
     matches = [pattern] if path.exists() else sorted(glob.glob(pattern, root_dir=folder))  # noqa: PTH207
     if not matches:
         raise UserError(f"there is no file {path}")
-    options = {key: option_in_cell(key, value) for key in TrackSettings.model_fields if (value := row.pop(key, ""))}
+    cells = {key: row.pop(key, "") for key in TrackSettings.model_fields}
+    options = {key: option_in_cell(key, cell) for key, cell in cells.items() if cell.lower() not in NOT_GIVEN}
     settings = TrackSettings.parse(options)
     labels = {key: unicodedata.normalize("NFC", value) for key, value in ({"treatment": ""} | row).items()}
     name = labels.pop("name", "")
