@@ -98,9 +98,8 @@ def prune(results: Path | None, yes: bool, forget: bool) -> None:
 
 def _settings_of(results: Path, model: Model, paths: list[Path]) -> str:
     """A line for each setting that is not always the default in a sample of the runs."""
-    values = defaultdict(set)
-    for path in paths[:: len(paths) // 300 + 1]:
-        if run := stored_run(results, model, upkeep.key_of(path)):
-            for name in run.settings.model_dump(exclude_defaults=True):
-                values[name].add(label(name, getattr(run.settings, name)))
+    runs = (stored_run(results, model, upkeep.key_of(path)) for path in paths[:: len(paths) // 300 + 1])
+    sample = [run.settings for run in runs if run]
+    names = dict.fromkeys(name for settings in sample for name in settings.model_dump(exclude_defaults=True))
+    values = {name: {label(name, getattr(settings, name)) for settings in sample} for name in names}
     return "".join(f"    {name}: {shorten(', '.join(sorted(found)), 100)}\n" for name, found in values.items())

@@ -24,7 +24,7 @@ def cached_files(results: Path, folder: str = "", used: Container[str] = ()) -> 
         raise UserError(f"there is no cache in {results}: name the folder with --results")
     paths = [path for path in (results / "cache" / folder).rglob("*.*") if _OUR_NAMES.fullmatch(path.name)]
     doubtful = (path for path in paths if path.parents[1].name == GATHERING.runs and key_of(path) not in used)
-    return sorted(set(paths) - set(filter(is_of_another_model, doubtful)))
+    return sorted(set(paths) - {path for path in doubtful if is_of_another_model(path)})
 
 
 def key_of(path: Path) -> str:
