@@ -74,5 +74,5 @@ def redraw() -> None:
         reproduce = partial(python, "-m", "swarmcy", "reproduce", cwd=Path(name))
         Path(name, "config.yaml").write_text(SHORT_STUDY)
         reproduce("--cores", "2")
-        redrawn = reproduce("--cores", "2", "--forcerun", "draw_model", "draw_phase_map", "draw_sweep", "report_page")
+        redrawn = reproduce("--cores", "2", "--forcerun", "draw_study", "draw_phase_map", "draw_sweep", "report_page")
         row("Redrawing all figures and the report on 2 cores", redrawn, "the full grid, with runs of 3000 steps")

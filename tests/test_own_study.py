@@ -17,7 +17,7 @@ from swarmcy.cli import main
 from swarmcy.files import read_yaml, write_table
 from swarmcy.studies.sweep import curves
 from swarmcy.studies.sweep.quantities import check_observables, drawn_quantities
-from swarmcy.studies.sweep.results import Study, Tables, cell
+from swarmcy.studies.sweep.results import Study, Tables
 
 pytestmark = pytest.mark.xdist_group("own study")
 STUDY = {
@@ -127,6 +127,7 @@ def test_a_controller_is_evolved_once_and_swept_in_one_config(project):
         ({"grid": {"noise.x": [1]}}, "have parts"),
         ({"observables": {"../x": "a:b"}}, "only letters"),
         ({"observables": {"Polarization": "a:b"}}, "column of this name"),
+        ({"observables": {"shared_fitness_curve": "a:b"}}, "column of this name"),
         ({"observables": {"x": "nowhere:b"}}, "no module 'nowhere'"),
     ],
 )
@@ -175,13 +176,12 @@ def test_a_finished_study_with_controls_has_nothing_to_do_and_nothing_to_prune(s
     assert ("in use" in listed, "unused" in listed) == (True, False)
 
 
-@pytest.mark.parametrize("levels", [[True, False], ["none", 1, 2.5], ["-x", "NA"]])
+@pytest.mark.parametrize("levels", [[True, False], ["none", 1, 2.5], [None, 1], ["-x", "NA"]])
 def test_an_axis_of_words_keeps_all_its_points(levels, tmp_path):
-    axis = "fitness_parameters.p"
-    (sweep,) = sweeps(grid={axis: levels})
+    (sweep,) = sweeps(grid={"fitness_parameters.p": levels})
     (tmp_path / "study.json").write_text(Study(sweeps=[sweep], resamples=0, model="", results="").model_dump_json())
-    rows = {"sweep": "main", axis: [cell(axis, level) for level in levels], "mean": range(len(levels))}
-    write_table(tmp_path / "conditions.csv", pd.DataFrame(rows).assign(low=0, high=0))
+    rows = dict.fromkeys(["condition", "mean", "low", "high"], range(len(levels)))
+    write_table(tmp_path / "conditions.csv", pd.DataFrame(rows).assign(sweep="main"))
     (panel,) = curves._panels(Tables(tmp_path / "study.json", conditions=tmp_path / "conditions.csv"))
     assert curves._points(panel)["mean"].tolist() == list(range(len(levels)))
 

@@ -22,7 +22,7 @@ from swarmcy.studies.swarm_paper.readings import write_readings
 from swarmcy.studies.swarm_paper.scorecard import write_scorecard
 from swarmcy.studies.swarm_paper.search import PASSES, search_sweeps
 from swarmcy.studies.swarm_paper.specification import count_shares
-from swarmcy.studies.swarm_paper.summary import BY_KAPPA, statistic, summarise
+from swarmcy.studies.swarm_paper.summary import BY_KAPPA, summarise
 from swarmcy.studies.sweep.names import NL, PSI, A, C, S
 from swarmcy.studies.sweep.results import Tables
 from swarmcy.studies.sweep.settings import PAPER_AXES, PAPER_GRID, make_sweep
@@ -45,11 +45,6 @@ def runs_of(sweep, *settings):
 def with_disorder(sweep, count):
     runs = runs_of(sweep).assign(**dict.fromkeys([*BY_KAPPA, "fitness_change", "shared_fitness_change"], 0.0))
     return runs.assign(regime=np.where(runs.noise.rank(method="first", ascending=False) <= count, DISORDERED, "a"))
-
-
-def test_a_small_sweep_counts_its_own_disordered_runs():
-    sweep = make_sweep("main", {"grid": {"kappa": PAPER_GRID["kappa"], "noise": PAPER_GRID["noise"][:10]}})
-    assert statistic(summarise(with_disorder(sweep, 30), [], 100), "disordered_runs").value == 30
 
 
 @pytest.mark.parametrize(

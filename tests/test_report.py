@@ -37,12 +37,11 @@ def study(tmp_path_factory):
     project = Project(
         tmp_path_factory.mktemp("a study"),
         paper=True,
-        steps=3000,
-        replicates=2,
         grid=grid,
         sweeps={NAME: {}, "=off": {"evolution": False}, "bare": without_order},
     )
-    project.run()
+    (project.folder / "more.yaml").write_text("replicates: 2")
+    project.run("--configfile", "more.yaml", "--config", "measures={probes: box}", "steps=3000")
     return project
 
 
@@ -60,7 +59,7 @@ def tab(window, study):
 
 def tables_of(study):
     inputs = {name: study.results / f"tables/{name}.csv" for name in ("runs", "summary", "bootstrap")}
-    return inputs | {"study": study.results / "study.json", "details": study.results / "work/details.json"}
+    return inputs | {"study": study.results / "study.json"}
 
 
 def addressed(study, tab):
@@ -227,9 +226,10 @@ def test_the_commands_work_outside_a_clone(study, tab, tmp_path, monkeypatch):
     np.testing.assert_equal(swarmcy.Run.load("run.npz").arrays(), stored.arrays())
 
     further = [shlex.split(command) for command in tab.each("#further ~ ul code")]
-    assert sorted(further) == [["swarmcy", "reproduce", name] for name in ("audit", "gathering", "readings")]
-    command = [sys.executable, "-m", "swarmcy", "reproduce", "audit", "--dry-run"]
-    subprocess.run(command, cwd=study.folder, check=True, capture_output=True)
+    assert sorted(words[2] for words in further) == ["audit", "gathering", "readings"]
+    command = [sys.executable, "-m", *next(words for words in further if "audit" in words), "--dry-run"]
+    plan = subprocess.run(command, cwd=study.folder, check=True, capture_output=True, text=True).stdout
+    assert set(re.findall(r"(?m)^(?:local)?rule (\w+):", plan)) == {"audit_chapter", "report_page", "audit"}
 
 
 def test_figures_and_tables_have_captions_and_lead_to_their_files(study, tab):
@@ -251,14 +251,14 @@ def test_a_value_is_rounded_once(study, tab):
     in_table = [row[4] for row in cells if row[1:2] == ["Classes"]][: len(claims)]
     exact = study.table("table2").ours[: len(claims)]
     assert in_scorecard == in_table
-    assert [float(text.split()[0].replace("−", "-")) for text in in_table] == exact.round(3).tolist()
+    assert [float(text.split()[0].replace("−", "-")) for text in in_table] == [round(value, 3) for value in exact]
 
 
 def test_a_sweep_without_kappa_or_order_has_no_empty_panel(study, tab, monkeypatch, tmp_path):
     drawn, inputs = [], tables_of(study)
     monkeypatch.chdir(study.folder)
     monkeypatch.setattr(figures, "save_figure", lambda figure, stem: drawn.append(figure))
-    figures.draw_sweep([tmp_path], "bare", **inputs)
+    figures.draw_sweep([tmp_path], study.results / "work/details.json", "bare", **inputs)
     runs = study.table().query("sweep == 'bare'")
     drawn.append(evolution.evolution_figure(evolution.paired(runs, runs[:0])))
     assert sum(bool(figure.axes) for figure in drawn) == 3
@@ -277,14 +277,3 @@ def test_a_short_key_tells_all_regimes_apart():
     labels += [f"uniform {order}" for order in orders[:3]]
     assert len(set(map(regime_look, labels))) == len(labels) == 51
     assert [len(entries) for entries in regime_key(labels).values()] == [5, 3, 5, 2]
-
-
-@pytest.mark.slow
-def test_an_edited_figure_redraws_and_neither_simulates_nor_measures(study, tmp_path):
-    project = Project(tmp_path / "copy")
-    shutil.copytree(study.folder, project.folder, dirs_exist_ok=True)
-    project.own_source()
-    assert "Nothing to be done" in project.run("--dry-run")
-    project.edit("studies/sweep/patterns.py")
-    drawing = {"draw_phase_map", "draw_sweep", "report_page"}
-    assert project.to_do() & {*drawing, "simulate_batch", "measure_batch"} == drawing

@@ -161,7 +161,7 @@ def test_intervals_cover_the_truth_when_replicates_are_alike():
         values = rng.multivariate_normal([0, 0], [[1, 0.5], [0.5, 1]], 120)[units]
         draws = bootstrap.Ranks(values).covariances(next(bootstrap.resample_counts(units, 400)))[0]
         low, high = bootstrap.percentile_interval(bootstrap.correlations_from(draws, 0, 1))
-        _, mean_low, mean_high = bootstrap.mean_with_interval(values[:, 0], units, 400)
+        _, mean_low, mean_high = bootstrap.means_with_intervals(pd.DataFrame(values), pd.Series(units), 400).iloc[0]
         covered += [low < truth < high, mean_low < 0 < mean_high]
     assert covered / trials == pytest.approx([0.95, 0.95], abs=0.03)
 

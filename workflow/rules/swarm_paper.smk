@@ -2,14 +2,12 @@
 
 from functools import cache
 
-from swarmcy.studies.swarm_paper.plan import FIGURES, SWEEP_FIGURES
+from swarmcy.studies.config import options_of
+from swarmcy.studies.swarm_paper.plan import FIGURES, STUDY_FIGURES, SWEEP_FIGURES
 from swarmcy.studies.swarm_paper.search import search_sweeps
 
 AUDIT, READINGS = f"{RESULTS}/audit", f"{RESULTS}/readings"
-REPORTED = ["study.json", "work/details.json"] + [
-    f"tables/{name}.csv"
-    for name in "runs bootstrap summary regimes patterns table1 table2 table3 scorecard evolution".split()
-]
+REPORTED = "runs bootstrap summary regimes table1 table2 table3 scorecard evolution".split()
 SWEEPS.studies[READINGS] = cache(lambda: search_sweeps(PLANNER.config.shared))
 SWEEPS.chapters["readings"] = Chapter(
     {"page": [f"{READINGS}/work/chapter.html"], "docs": ["docs/search.md"]},
@@ -27,13 +25,13 @@ rule correlate:
 rule bootstrap:
     """Their intervals, the other statistics, and Tables 1 to 3."""
     input:
-        up_to("tables/table1.csv", "tables/summary.csv"),
+        up_to("tables/bootstrap.csv"),
 
 
 rule phase_map:
     """The phase map and the pattern counts of every sweep."""
     input:
-        up_to("tables/patterns.csv", "figures/{sweep}/figure2_phase_map.png"),
+        up_to("figures/{sweep}/figure2_phase_map.png"),
 
 
 rule readings:
@@ -74,6 +72,7 @@ rule intervals:
         correlations="{root}/tables/correlations.csv",
     output:
         bootstrap="{root}/tables/bootstrap.csv",
+        summary="{root}/tables/summary.csv",
         table1="{root}/tables/table1.csv",
         table2="{root}/tables/table2.csv",
         table3="{root}/tables/table3.csv",
@@ -82,27 +81,9 @@ rule intervals:
     conda:
         ENVIRONMENT
     resources:
-        **needs(SWEEPS.cost(1, 0.0008)),
+        **needs(SWEEPS.cost(1, 0.0006)),
     params:
         job=job("swarm_paper.tables:write_intervals"),
-    shell:
-        "{params.job} 2> {log:q}"
-
-
-rule summary:
-    input:
-        study="{root}/study.json",
-        runs="{root}/tables/runs.csv",
-    output:
-        summary="{root}/tables/summary.csv",
-    log:
-        "{root}/logs/summary.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs(SWEEPS.cost(1, 0.0002)),
-    params:
-        job=job("swarm_paper.tables:write_summary"),
     shell:
         "{params.job} 2> {log:q}"
 
@@ -131,35 +112,22 @@ rule scorecard:
         "{params.job} 2> {log:q}"
 
 
-rule draw_model:
-    output:
-        figure=figure("{root}/figures/figure1_model"),
-    log:
-        "{root}/logs/draw_model.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs(Cost(1)),
-    params:
-        job=job("swarm_paper.figures:draw_model"),
-    shell:
-        "{params.job} 2> {log:q}"
-
-
-rule draw_claims:
+rule draw_study:
     input:
         study="{root}/study.json",
+        runs="{root}/tables/runs.csv",
         scorecard="{root}/tables/scorecard.csv",
     output:
-        figure=figure("{root}/figures/claims"),
+        evolution="{root}/tables/evolution.csv",
+        figures=figure(*(f"{{root}}/figures/{name}" for name in STUDY_FIGURES)),
     log:
-        "{root}/logs/draw_claims.log",
+        "{root}/logs/draw_study.log",
     conda:
         ENVIRONMENT
     resources:
-        **needs(Cost(1)),
+        **needs(SWEEPS.cost(2, 0.00005)),
     params:
-        job=job("swarm_paper.figures:draw_claims"),
+        job=job("swarm_paper.figures:draw_study"),
     shell:
         "{params.job} 2> {log:q}"
 
@@ -196,28 +164,9 @@ rule draw_sweep:
     conda:
         ENVIRONMENT
     resources:
-        **needs(SWEEPS.cost(4, 0.0001)),
+        **needs(SWEEPS.cost(3, 0.0001)),
     params:
         job=job("swarm_paper.figures:draw_sweep", folder=lambda w: w.sweep),
-    shell:
-        "{params.job} 2> {log:q}"
-
-
-rule evolution:
-    input:
-        study="{root}/study.json",
-        runs="{root}/tables/runs.csv",
-    output:
-        table="{root}/tables/evolution.csv",
-        figure=figure("{root}/figures/evolution"),
-    log:
-        "{root}/logs/evolution.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs(SWEEPS.cost(1.5, 0.00005)),
-    params:
-        job=job("swarm_paper.evolution:write_evolution"),
     shell:
         "{params.job} 2> {log:q}"
 
@@ -287,7 +236,8 @@ if SWEEPS.config.paper:
 
     rule report_page:
         input:
-            tables=[f"{{root}}/{file}" for file in REPORTED],
+            **{name: f"{{root}}/tables/{name}.csv" for name in REPORTED},
+            study="{root}/study.json",
             figures=planned(lambda w: SWEEPS.report_figures(w.root, *FIGURES)),
             chapters=chapters("page"),
         output:
@@ -299,14 +249,19 @@ if SWEEPS.config.paper:
         resources:
             **needs(SWEEPS.cost(4, 0.001)),
         params:
-            job=job("swarm_paper.report:write_report", left_out=lambda w: list(SWEEPS.left_out(w))),
+            job=job(
+                "swarm_paper.report:write_report",
+                left_out=lambda w: list(SWEEPS.left_out(w)),
+                call=options_of(workflow.config_settings.configfiles, workflow.config_settings.config),
+            ),
         shell:
             "{params.job} 2> {log:q}"
 
 
 rule swarm_docs:
     input:
-        tables=[f"{RESULTS}/{file}" for file in REPORTED],
+        **{name: f"{RESULTS}/tables/{name}.csv" for name in REPORTED},
+        study=f"{RESULTS}/study.json",
         figures=planned(
             lambda _: [
                 f"{RESULTS}/figures/{name.format(sweep=SWEEPS.sweeps(RESULTS)[0].folder)}.png" for name in FIGURES

@@ -112,6 +112,8 @@ rule runs_table:
         measurements=planned(lambda w: SWEEPS.measurements(w.root)),
     output:
         runs="{root}/tables/runs.csv",
+        regimes="{root}/tables/regimes.csv",
+        patterns="{root}/tables/patterns.csv",
         details="{root}/work/details.json",
     log:
         "{root}/logs/runs_table.log",
@@ -120,7 +122,7 @@ rule runs_table:
     resources:
         **needs(SWEEPS.cost(0.5, 0.0002)),
     params:
-        job=job("sweep.tables:write_runs", files=lambda w: SWEEPS.measured(w.root)),
+        job=job("sweep.tables:write_runs", order=lambda w: SWEEPS.measured(w.root)),
     shell:
         "{params.job} 2> {log:q}"
 
@@ -139,25 +141,6 @@ rule conditions_table:
         **needs(SWEEPS.cost(0.7, 0.0003)),
     params:
         job=job("sweep.conditions:write_conditions"),
-    shell:
-        "{params.job} 2> {log:q}"
-
-
-rule count_patterns:
-    input:
-        study="{root}/study.json",
-        runs="{root}/tables/runs.csv",
-    output:
-        regimes="{root}/tables/regimes.csv",
-        patterns="{root}/tables/patterns.csv",
-    log:
-        "{root}/logs/count_patterns.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **needs(SWEEPS.cost(0.5, 0.00002)),
-    params:
-        job=job("sweep.tables:write_counts"),
     shell:
         "{params.job} 2> {log:q}"
 
@@ -193,7 +176,6 @@ if not SWEEPS.config.paper:
             study="{root}/study.json",
             runs="{root}/tables/runs.csv",
             conditions="{root}/tables/conditions.csv",
-            regimes="{root}/tables/regimes.csv",
             figures=planned(lambda w: SWEEPS.report_figures(w.root, *CURVES)),
             chapters=chapters("page"),
         output:

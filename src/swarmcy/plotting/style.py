@@ -13,20 +13,15 @@ from swarmcy.files import atomic
 
 PAGE, COLUMN = 7.2, 3.6  # a journal's widths, in inches. A column can be read on a phone.
 # The palette of Okabe and Ito.
-BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, YELLOW = PALETTE = (
-    "#0072B2",
-    "#D55E00",
-    "#009E73",
-    "#E69F00",
-    "#CC79A7",
-    "#56B4E9",
-    "#F0E442",
-)
+PALETTE = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#F0E442")
+BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, YELLOW = PALETTE
 GREY, INK = "#999999", "#222222"
+_DPI = 200
 
 STYLE = {
     "font.size": 8,
     "axes.titlesize": 8,
+    "axes.titley": 1.0,  # or Matplotlib measures every tick label again and again to place a title
     "figure.titlesize": 9,
     "figure.labelsize": 8,
     "xtick.labelsize": 7,
@@ -40,7 +35,7 @@ STYLE = {
     "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
     "text.parse_math": False,  # a user's names are text; write symbols in Unicode
     "pdf.fonttype": 42,
-    "savefig.dpi": 200,
+    "savefig.dpi": _DPI,
 }
 
 
@@ -73,8 +68,11 @@ def no_figure(title: str, reason: str) -> Figure:
 def save_figure(figure: Figure, stem: Path) -> None:
     """Write `stem`.png and `stem`.pdf."""
     title, _, caption = str(figure.get_label()).partition("\n")
+    if engine := figure.get_layout_engine():  # left to `savefig`, each file would be laid out, and drawn twice
+        figure.set_dpi(_DPI)
+        engine.execute(figure)
+        figure.set_layout_engine(None)
     with atomic(f"{stem}.png") as partial:
         figure.savefig(partial, metadata={"Title": title, "Description": caption, "Panels": str(len(figure.axes))})
-    figure.set_layout_engine("none")  # laid out once is enough
     with atomic(f"{stem}.pdf") as partial:
         figure.savefig(partial, metadata={"Title": title, "Subject": caption, "CreationDate": None})

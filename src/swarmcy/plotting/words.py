@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from swarmcy.settings import label
+
 _SYMBOLS = {"kappa": "κ", "fov": "FoV", "omega": "ω", "noise": "noise λ"}
 _SETTINGS = {
     "kappa": "Neighbours sensed κ",
@@ -49,6 +51,14 @@ def setting_name(setting: str) -> str:
 def setting_title(setting: str) -> str:
     """In full, for an axis or a heading."""
     return _SETTINGS.get(setting) or _capital(setting_name(setting))
+
+
+def value_label(setting: str, value: Any) -> str:
+    return label(setting, value, "π")
+
+
+def equation(setting: str, value: Any) -> str:
+    return f"{setting_name(setting)} = {value_label(setting, value)}"
 
 
 def quantity_title(column: str, kind: str = "") -> str:

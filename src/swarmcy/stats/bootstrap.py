@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 SEED = 0
@@ -11,10 +12,10 @@ FEWEST_UNITS = 10  # percentile intervals from fewer are far too narrow
 _CHUNK, _BLOCK = 2**18, 32
 
 
-def resample_counts(units: np.ndarray, resamples: int, seed: int = SEED) -> Iterator[np.ndarray]:
+def resample_counts(units: np.ndarray, resamples: int) -> Iterator[np.ndarray]:
     """Chunks of (row, resample): how often each row is drawn. Rows of one unit are drawn together."""
     names, unit_of = np.unique(units, return_inverse=True)
-    rng, width = np.random.default_rng(seed), max(32, _CHUNK // len(units))
+    rng, width = np.random.default_rng(SEED), max(32, _CHUNK // len(units))
     for start in range(0, resamples, width):
         size = min(width, resamples - start)
         draws = rng.integers(len(names), size=(len(names), size))
@@ -34,19 +35,17 @@ def percentile_interval(draws: np.ndarray) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def mean_with_interval(values: np.ndarray, units: np.ndarray, resamples: int) -> tuple[float, float, float]:
-    """The mean of the values that are not missing, and its interval."""
-    known = np.isfinite(values)
-    if not known.any():
-        return np.nan, np.nan, np.nan
-    _, unit_of = np.unique(units[known], return_inverse=True)
-    sums, sizes = np.bincount(unit_of, values[known]), np.bincount(unit_of).astype(float)
-    if len(sums) < FEWEST_UNITS:
-        return values[known].mean(), np.nan, np.nan
-    totals = np.hstack(
-        [np.stack([sums, sizes]) @ counts for counts in resample_counts(np.arange(len(sums)), resamples)]
-    )
-    return values[known].mean(), *percentile_interval(totals[0] / totals[1])
+def means_with_intervals(values: pd.DataFrame, units: pd.Series, resamples: int) -> pd.DataFrame:
+    """A row for each column: the mean `value` of what is not missing, and its interval from `low` to `high`."""
+    groups = values.groupby(units)
+    sums, sizes = groups.sum().T.to_numpy(float), groups.count().T.to_numpy(float)
+    table = pd.DataFrame({"value": values.mean(), "low": np.nan, "high": np.nan})
+    if (enough := np.count_nonzero(sizes, axis=1) >= FEWEST_UNITS).any():
+        both = np.stack([sums[enough], sizes[enough]])
+        totals = np.dstack([both @ counts for counts in resample_counts(np.arange(groups.ngroups), resamples)])
+        with np.errstate(invalid="ignore"):  # a resample without any value
+            table.loc[enough, ["low", "high"]] = list(map(percentile_interval, totals[0] / totals[1]))
+    return table
 
 
 class Moments:

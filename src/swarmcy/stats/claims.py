@@ -3,14 +3,10 @@
 import math
 from typing import Any, Literal
 
-from swarmcy.settings import Settings
+from swarmcy.settings import Settings, format_number
 
-REPRODUCED, INCONCLUSIVE, NOT_REPRODUCED, NOT_RUN = VERDICTS = (
-    "reproduced",
-    "inconclusive",
-    "not reproduced",
-    "not run",
-)
+VERDICTS = ("reproduced", "inconclusive", "not reproduced", "not run")
+REPRODUCED, INCONCLUSIVE, NOT_REPRODUCED, NOT_RUN = VERDICTS
 COLUMNS = [
     *("claim", "reading", "paper", "ours", "low", "high", "verdict", "sign_holds", "fitted", "headline"),
     *("held", "held_low", "held_high"),  # ours with the swept settings held fixed
@@ -60,9 +56,8 @@ class Claim(Settings):
 
     def not_run(self) -> dict[str, Any]:
         """Its row in a scorecard, before anything is measured."""
-        paper: str | float = {1: "positive", -1: "negative"}.get(self.sign or 0, "none")
-        if self.paper is not None:  # as a number, since a table escapes text that starts with a minus
-            paper = int(self.paper) if self.paper.is_integer() else self.paper
+        direction = {1: "positive", -1: "negative"}.get(self.sign or 0, "none")
+        paper = direction if self.paper is None else format_number(self.paper)
         row = {"claim": self.id, "paper": paper, "text": self.text, "source": self.source}
         return row | {"verdict": NOT_RUN, "fitted": False, "headline": self.headline}
 

@@ -3,6 +3,7 @@
 import importlib
 import json
 import pkgutil
+import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
@@ -10,6 +11,7 @@ from typing import Any
 
 from swarmcy.errors import naming
 from swarmcy.pipeline.config import Config, remembered_folder
+from swarmcy.sources import short_name
 from swarmcy.store.keys import run_key, stated_key
 
 STUDIES = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.ispkg]
@@ -31,9 +33,14 @@ def remembered_configs(results: Path) -> Iterator[tuple[str, Config]]:
     """Each call that has run in this folder, in words, with its config."""
     for path in sorted(remembered_folder(results).glob("config-*.json")):
         entry = json.loads(path.read_bytes())
-        files, changes = entry["origin"]
-        words = [*(f"--configfile {file}" for file in files), *(f"--config {k}={v}" for k, v in changes.items())]
-        yield " ".join(words) or "config.yaml", Config(results=results, shared=entry["values"])
+        yield options_of(*entry["origin"]) or "config.yaml", Config(results=results, shared=entry["values"])
+
+
+def options_of(files: Iterable[Path], changes: Mapping[str, Any]) -> str:
+    """What to add to a command, so that it is about the same study as this call."""
+    names = [short_name(file) for file in files]
+    pairs = [f"{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in changes.items() if k != "recompute"]
+    return shlex.join([*(["--configfile", *names] if names else []), *(["--config", *pairs] if pairs else [])])
 
 
 def keys_of(name: str, config: Config) -> set[str]:

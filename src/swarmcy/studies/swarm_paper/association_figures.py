@@ -12,9 +12,9 @@ from scipy.stats import gaussian_kde
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
 from swarmcy.plotting.style import BLUE, GREY, INK, PAGE, PALETTE, captioned, new_figure, no_figure
-from swarmcy.plotting.words import signed
+from swarmcy.plotting.words import quantity_title, signed
 from swarmcy.studies.swarm_paper.correlations import CLASSES, OTHERS, RUNS, class_means, look_up
-from swarmcy.studies.sweep.names import DESCRIPTORS, ESTIMATORS, NL, PSI, SYMBOLS, TITLES, C, S, descriptor_name
+from swarmcy.studies.sweep.names import DESCRIPTORS, ESTIMATORS, NL, PSI, SYMBOLS, C, S, descriptor_name
 
 _FEWEST_POINTS = 4
 
@@ -50,9 +50,7 @@ def matrix_figure(ordered: pd.DataFrame, correlations: pd.DataFrame, estimator: 
         ax.hlines(np.arange(6) - 0.5, -0.5, 4.5, GREY, linewidth=0.4, clip_on=False)
         ax.vlines(np.arange(6) - 0.5, -0.5, 4.5, GREY, linewidth=0.4, clip_on=False)
         ax.set_xticks(range(5), [SYMBOLS[name] for name in DESCRIPTORS])
-        ax.set_yticks(
-            range(5), [(descriptor_name if ax is panels[0] else SYMBOLS.get)(name) or "" for name in DESCRIPTORS]
-        )
+        ax.set_yticks(range(5), [descriptor_name(name) if ax is panels[0] else SYMBOLS[name] for name in DESCRIPTORS])
         ax.tick_params(length=0)
         ax.spines[:].set_visible(False)
         ax.set_title(heading, loc="left")
@@ -85,17 +83,7 @@ def classes_figure(ordered: pd.DataFrame, correlations: pd.DataFrame, estimator:
     for (i, j), colour in zip(itertools.combinations(range(4), 2), PALETTE, strict=False):
         for row, column, points, sample in ((j, i, ordered, RUNS), (i, j, means, CLASSES)):
             ax, x, y = panels[row, column], points[names[column]], points[names[row]]
-            areas = 6 + 2 * np.sqrt(points.runs) if sample == CLASSES else np.clip(2000 / max(len(points), 1), 1.5, 12)
-            ax.scatter(
-                x, y, areas, colour, alpha=0.7 if sample == CLASSES else 0.45, linewidths=0, rasterized=sample == RUNS
-            )
-            if x.nunique() >= 8 and y.notna().any():
-                with np.errstate(all="ignore"):  # a window of tied values
-                    ax.plot(
-                        *lowess(y, x, frac=0.9 if sample == CLASSES else 0.6, it=0, delta=0.02 * np.ptp(x)).T,
-                        color=INK,
-                        linewidth=0.9,
-                    )
+            _scatter(ax, x, y, colour, points.runs if sample == CLASSES else None)
             spearman, pearson = _coefficients(correlations, names[i], names[j], estimator, sample=sample)
             ax.set_title(f"ρ {signed(spearman)}    r {signed(pearson)}", fontsize=7, pad=2)
             ax.xaxis.set_major_locator(MaxNLocator(3))
@@ -103,7 +91,7 @@ def classes_figure(ordered: pd.DataFrame, correlations: pd.DataFrame, estimator:
             ax.set_xlabel(SYMBOLS[names[column]], labelpad=1)
             ax.set_ylabel(SYMBOLS[names[row]], labelpad=1)
     for i, name in enumerate(names):
-        panels[i, i].text(0.4, 0.5, f"{TITLES[name]}\n{SYMBOLS[name]}", ha="center", va="center", fontsize=9)
+        panels[i, i].text(0.4, 0.5, f"{quantity_title(name)}\n{SYMBOLS[name]}", ha="center", va="center", fontsize=9)
         panels[i, i].set_axis_off()
     return captioned(
         figure,
@@ -112,3 +100,16 @@ def classes_figure(ordered: pd.DataFrame, correlations: pd.DataFrame, estimator:
         f"is the mean of a regime ({len(means)} in all), and is larger for more runs. Each panel gives Spearman's ρ "
         f"and Pearson's r, and a black line is a local fit (LOWESS). {title}; estimator: {ESTIMATORS[estimator]}.",
     )
+
+
+def _scatter(ax: Axes, x: pd.Series, y: pd.Series, colour: str, runs: pd.Series | None) -> None:
+    """Single runs, or the means of so many `runs` each."""
+    if runs is None:
+        ax.scatter(x, y, np.clip(2000 / len(x), 1.5, 12), colour, alpha=0.45, linewidths=0, rasterized=True)
+    else:
+        ax.scatter(x, y, 6 + 2 * np.sqrt(runs), colour, alpha=0.7, linewidths=0)
+    if x.nunique() >= 8 and y.notna().any():
+        with np.errstate(all="ignore"):  # a window of tied values
+            fit = lowess(y, x, frac=0.6 if runs is None else 0.9, it=0, delta=0.02 * np.ptp(x))
+        ax.set_ylim(ax.get_ylim())  # at its ends, a fit can leave the range of y
+        ax.plot(*fit.T, color=INK, linewidth=0.9)

@@ -16,7 +16,7 @@ from swarmcy.pipeline.tables import read_table
 from swarmcy.plotting.page import write_page
 from swarmcy.store.keys import SWARM
 from swarmcy.store.runs import required_run
-from swarmcy.studies.swarm_paper.claims import read_claims
+from swarmcy.studies.swarm_paper.claims import main_claims
 from swarmcy.studies.swarm_paper.correlations import ordered_runs
 from swarmcy.studies.sweep.names import pair_name
 from swarmcy.studies.sweep.results import Tables
@@ -42,7 +42,7 @@ def write_audit(table: Path, page: Path, **inputs: Path) -> None:
         ordered = ordered_runs(runs.assign(regime=regimes), sweep.controller)
         row = {"thresholds": name, "runs": len(runs), "same_label": (regimes == runs.regime).mean()}
         row |= {"disordered": (regimes == DISORDERED).mean(), "classes": regimes[regimes != DISORDERED].nunique()}
-        for pair in (claim.correlation for claim in read_claims() if claim.headline):
+        for pair in (claim.correlation for claim in main_claims()):
             row[pair_name(**pair)] = ordered[list(pair.values())].corr("spearman").iloc[0, 1]
         rows.append(row)
     write_table(table, pd.DataFrame(rows).round(4))

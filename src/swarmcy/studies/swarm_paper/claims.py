@@ -28,6 +28,11 @@ class SwarmClaim(Claim):
     """Readings were compared with this figure before one was chosen, so it is no test of any but `literal`"""
 
     @property
+    def is_plain_pair(self) -> bool:
+        """A correlation over runs, with nothing given."""
+        return self.correlation.keys() == {"x", "y"}
+
+    @property
     def whole(self) -> int:
         """What a count is out of, and 1 for anything else."""
         return len(self.regimes) or (PAPER_RUNS if self.statistic == "disordered_runs" else 1)
@@ -36,6 +41,10 @@ class SwarmClaim(Claim):
 @cache
 def read_claims() -> list[SwarmClaim]:
     return [SwarmClaim.parse(claim) for claim in read_yaml(Path(__file__).with_suffix(".yaml"))]
+
+
+def main_claims() -> list[SwarmClaim]:
+    return [claim for claim in read_claims() if claim.headline]
 
 
 def fitted_claims() -> list[SwarmClaim]:

@@ -8,12 +8,12 @@ from matplotlib.figure import Figure
 from swarmcy.plotting.scorecard import verdict_label
 from swarmcy.plotting.style import BLUE, COLUMN, GREY, INK, VERMILION, captioned, new_figure
 from swarmcy.plotting.words import signed
-from swarmcy.studies.swarm_paper.claims import read_claims
+from swarmcy.studies.swarm_paper.claims import main_claims
 
 
 def claims_figure(scorecard: pd.DataFrame, title: str) -> Figure:
     """`scorecard` is one sweep's rows."""
-    claims, rows = [claim for claim in read_claims() if claim.headline], scorecard.set_index("claim")
+    claims, rows = main_claims(), scorecard.set_index("claim")
     figure = new_figure(COLUMN, 0.92 * len(claims) + 0.35, layout=None)
     margins = {"left": 0.25, "right": 0.865, "top": 0.925, "bottom": 0.095, "hspace": 0.8}
     for ax, claim in zip(figure.subplots(len(claims), sharex=True, gridspec_kw=margins), claims, strict=True):

@@ -14,7 +14,6 @@ from matplotlib.ticker import MaxNLocator
 from swarmcy.plotting.style import BLUE, GREEN, GREY, PAGE, VERMILION, captioned, new_figure, no_figure
 from swarmcy.plotting.words import setting_title
 from swarmcy.studies.swarm_paper.correlations import ALL_AXES, MAIN_PAIRS, UNBIASED_PAIRS, look_up
-from swarmcy.studies.sweep.captions import Levels
 from swarmcy.studies.sweep.names import ESTIMATORS, pair_title
 
 _ESTIMATOR_LOOKS = {"mean": {"color": BLUE, "marker": "o"}, "each": {"color": VERMILION, "marker": "s"}}
@@ -32,14 +31,9 @@ def _points(
 def confounds_figure(summary: pd.DataFrame, correlations: pd.DataFrame, title: str) -> Figure:
     """It has only the rows and panels for which the sweep has values."""
     heading, known = "What the correlations owe to the swept settings", correlations.dropna(subset="value")
-    by_kappa = summary[summary.within.str.startswith("kappa=")]
-    by_kappa = by_kappa.assign(kappa=by_kappa.within.str.removeprefix("kappa=").astype(int))
-    within = known[known["sample"].str.startswith("kappa=")]
-    parts = [
-        *[(_order_by_kappa, by_kappa, 2.0)] * (by_kappa.kappa.nunique() > 1),
-        *[(_held_fixed, known, 2.8)] * (len(known) > 0),
-        *[(_within_kappa, within, 1.7)] * (len(within) > 0),
-    ]
+    by_kappa, within = _of_each_kappa(summary, "within"), _of_each_kappa(known, "sample")
+    parts = [(_order_by_kappa, by_kappa, 2.0), (_held_fixed, known, 2.8), (_within_kappa, within, 1.7)]
+    parts = [(draw, table, height) for draw, table, height in parts if len(table)]
     if not parts:
         return no_figure(heading, "κ does not vary, and too few runs have a pattern for a correlation.")
     heights, letters = [height for *_, height in parts], iter("abcdef")
@@ -47,6 +41,12 @@ def confounds_figure(summary: pd.DataFrame, correlations: pd.DataFrame, title: s
     rows = figure.subfigures(len(parts), squeeze=False, height_ratios=heights)[:, 0]
     captions = [draw(row, table, letters) for row, (draw, table, _) in zip(rows, parts, strict=True)]
     return captioned(figure, heading, f"{' '.join(captions)} Lines are 95% intervals. {title}.")
+
+
+def _of_each_kappa(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    """The rows that are about one κ, as in `kappa=3`; none unless κ varies."""
+    rows = table.assign(kappa=table[column].str.extract(r"^kappa=(\d+)")[0].astype(float)).dropna(subset="kappa")
+    return rows if rows.kappa.nunique() > 1 else rows[:0]
 
 
 def _order_by_kappa(figure: SubFigure, by_kappa: pd.DataFrame, letters: Iterator[str]) -> str:
@@ -90,8 +90,7 @@ def _held_fixed(figure: SubFigure, correlations: pd.DataFrame, letters: Iterator
 
 
 def _within_kappa(figure: SubFigure, correlations: pd.DataFrame, letters: Iterator[str]) -> str:
-    asked = correlations.assign(kappa=correlations["sample"].str.removeprefix("kappa=").astype(int))
-    found = dict(list(asked.groupby(["x", "y"])))
+    found = dict(list(correlations.groupby(["x", "y"])))
     pairs = {pair: found[pair] for pair in MAIN_PAIRS if pair in found}
     for ax, pair in zip(figure.subplots(1, len(pairs), sharex=True, sharey=True, squeeze=False)[0], pairs, strict=True):
         for estimator, rows in pairs[pair].groupby("estimator"):
@@ -105,7 +104,7 @@ def _within_kappa(figure: SubFigure, correlations: pd.DataFrame, letters: Iterat
     return "The last row takes the runs of one κ at a time."
 
 
-def patterns_figure(summary: pd.DataFrame, levels: Levels, title: str) -> Figure:
+def patterns_figure(summary: pd.DataFrame, levels: dict[str, list[str]], title: str) -> Figure:
     heading = "Patterns along each axis"
     if not levels:
         return no_figure(heading, "No setting varies.")
@@ -116,7 +115,7 @@ def patterns_figure(summary: pd.DataFrame, levels: Levels, title: str) -> Figure
     for ax, (axis, values) in zip(panels, levels.items(), strict=False):
         _points(ax, range(len(values)), counts[counts.within.str.startswith(f"{axis}=")], color=BLUE, marker="o")
         every = math.ceil(len(values) / 9)
-        ax.set_xticks(range(0, len(values), every), list(values.values())[::every])
+        ax.set_xticks(range(0, len(values), every), values[::every])
         ax.set(xlabel=textwrap.fill(setting_title(axis), 14 if len(levels) > 3 else 30), xlim=(-0.5, len(values) - 0.5))
     panels[0].set(ylabel="Patterns", ylim=(0, 1.1 * counts[["value", "high"]].max(axis=None)))
     panels[0].yaxis.set_major_locator(MaxNLocator(integer=True))

@@ -151,14 +151,6 @@ def _key(sample: Subset, question: Question) -> dict[str, Any]:
 
 def look_up(table: pd.DataFrame, x: str, y: str, estimator: str, **choices: str) -> pd.Series:
     """One row of a sweep's correlations: by default Spearman's, over runs, given nothing. Empty if never asked."""
-    wanted = {
-        "sample": RUNS,
-        "method": "spearman",
-        "given": "nothing",
-        **choices,
-        "estimator": estimator,
-        "x": x,
-        "y": y,
-    }
-    rows = table[np.all([table[key].to_numpy() == value for key, value in wanted.items()], axis=0)]
+    wanted = {"estimator": estimator, "sample": RUNS, "method": "spearman", "x": x, "y": y, "given": "nothing"}
+    rows = table[np.all([table[key].to_numpy() == value for key, value in (wanted | choices).items()], axis=0)]
     return rows.iloc[0] if len(rows) else pd.Series(np.nan, table.columns, object)

@@ -1,33 +1,25 @@
-"""The job that shows what evolution does: to fitness, to the variety of genomes, and to where swarms head."""
-
-from pathlib import Path
+"""What evolution does: to fitness, to the variety of genomes, and to where swarms head."""
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from swarmcy.files import write_table
-from swarmcy.plotting.style import BLUE, GREY, PAGE, captioned, new_figure, no_figure, save_figure, styled
+from swarmcy.plotting.style import BLUE, GREY, PAGE, captioned, new_figure, no_figure
 from swarmcy.plotting.words import counted, setting_title
 from swarmcy.studies.swarm_paper.controls import controls_of, unevolved_twins
 from swarmcy.studies.sweep.results import Tables
-from swarmcy.studies.sweep.settings import PAPER_AXES
+from swarmcy.studies.sweep.settings import PAPER_AXES, Sweep
 
 DIRECTIONS = ("+x", "+y", "−x", "−y")
 FEWEST_POLARIZED = 20
 _SECTORS = 16
 
 
-@styled()
-def write_evolution(table: Path, figure: list[Path], **inputs: Path) -> None:
-    """Of the first sweep, beside its unevolved control if the study has one."""
-    tables = Tables(**inputs)
-    sweep = tables.study.sweeps[0]
-    control = controls_of(sweep, tables.study.sweeps).get("unevolved")
-    runs = paired(tables.of(sweep), unevolved_twins(tables, sweep, control) if control else tables.of(sweep)[:0])
-    write_table(table, tabulate(runs, sweep.axes).round(6))
-    save_figure(evolution_figure(runs), figure[0].with_suffix(""))
+def beside_control(tables: Tables, sweep: Sweep) -> pd.DataFrame:
+    """The sweep's runs, paired with those of its unevolved control if the study has one."""
+    runs, control = tables.of(sweep), controls_of(sweep, tables.study.sweeps).get("unevolved")
+    return paired(runs, unevolved_twins(tables, sweep, control) if control else runs[:0])
 
 
 def paired(runs: pd.DataFrame, twins: pd.DataFrame) -> pd.DataFrame:
@@ -74,15 +66,15 @@ def findings(table: pd.DataFrame) -> list[str]:
 def evolution_figure(runs: pd.DataFrame) -> Figure:
     """It has only the panels for which there are runs."""
     title = "What evolution does"
-    panels = [_fitness, _variance] * int(runs.fitness_unevolved.notna().any())
-    panels += [_compass] * int(runs.direction.notna().any())
+    needs = {_fitness: runs.fitness_unevolved, _variance: runs.fitness_unevolved, _compass: runs.direction}
+    panels = [draw for draw, values in needs.items() if values.notna().any()]
     if not panels:
         return no_figure(title, "It needs the first sweep again without evolution, or runs that are polarized.")
     figure, captions = new_figure(PAGE * len(panels) / 3, 2.5), []
     for number, (letter, draw) in enumerate(zip("abc", panels, strict=False), 1):
         ax = figure.add_subplot(1, len(panels), number, polar=draw is _compass)
         captions.append(f"({letter}) {draw(ax, runs)}")
-        ax.set_title(f"{letter}   {ax.get_title()}")
+        ax.set_title(f"{letter}   {ax.get_title()}", pad=20 if draw is _compass else None)  # above the label +y
     return captioned(figure, title, " ".join(captions))
 
 

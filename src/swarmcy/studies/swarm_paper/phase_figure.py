@@ -15,18 +15,23 @@ from scipy.ndimage import gaussian_filter
 from swarmcy.plotting.regime_style import regime_key, regime_look
 from swarmcy.plotting.style import INK, PAGE, captioned, new_figure
 from swarmcy.plotting.words import setting_name, setting_title
-from swarmcy.settings import label
 from swarmcy.studies.swarm_paper.phase_field import interpolate, label_field
-from swarmcy.studies.sweep.captions import axis_roles, pattern_count, title, with_places
+from swarmcy.studies.sweep.captions import axis_roles, level_labels, pattern_count, title, with_places
 from swarmcy.studies.sweep.patterns import usual_regimes
 from swarmcy.studies.sweep.settings import Sweep
 
 _PIXELS, _MOST_PANELS = 240, 4
+_KEY_STYLE: dict[str, Any] = {
+    "alignment": "left",
+    "labelspacing": 0.3,
+    "handlelength": 1.2,
+    "title_fontproperties": {"weight": "bold"},
+}
 _Labels = dict[str, list[str]]  # of the levels of each axis
 
 
 def phase_figure(runs: pd.DataFrame, sweep: Sweep) -> Figure:
-    labels = {axis: [label(axis, value, "π") for value in sweep.levels(axis)] for axis in sweep.axes}
+    labels = level_labels(sweep)
     runs, roles, about = with_places(runs, sweep), axis_roles({a: len(v) for a, v in labels.items()}), title(sweep)
     for axis in (axis for axis in labels if axis not in roles.values()):
         runs, about = runs[runs[axis] == 0], f"{about}, {setting_name(axis)} = {labels[axis][0]}"
@@ -78,10 +83,8 @@ def _draw_panel(ax: Axes, runs: pd.DataFrame, observed: list[str], roles: dict[s
         ax.set_axis_off()
         return
     across, up = (labels.get(roles.get(role, ""), []) for role in "xy")
-    for role, texts, line, most in (
-        ("x", across, ax.xaxis, 12 if "columns" not in roles else 5),
-        ("y", up, ax.yaxis, 11),
-    ):
+    most_across = 5 if "columns" in roles else 12
+    for role, texts, line, most in (("x", across, ax.xaxis, most_across), ("y", up, ax.yaxis, 11)):
         every = math.ceil(len(texts) / most) or 1
         line.set_ticks(range(0, len(texts), every), texts[::every])
         line.set_label_text(setting_title(roles.get(role, "")))
@@ -122,10 +125,4 @@ def _draw_key(figure: Figure, observed: list[str], top: float) -> None:
             else Patch(facecolor=look.colour)
             for look in looks.values()
         ]
-        place: dict[str, Any] = {
-            "loc": "upper left",
-            "bbox_to_anchor": (left, top),
-            "alignment": "left",
-            "labelspacing": 0.3,
-        }
-        figure.legend(handles, looks, title=heading, handlelength=1.2, title_fontproperties={"weight": "bold"}, **place)
+        figure.legend(handles, looks, title=heading, loc="upper left", bbox_to_anchor=(left, top), **_KEY_STYLE)

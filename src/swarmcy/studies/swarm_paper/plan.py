@@ -8,20 +8,17 @@ from swarmcy.studies.sweep.plan import runs_of
 from swarmcy.swarm.settings import SwarmSettings
 
 KEYS = ["readings"]
-SWEEP_FIGURES = (
-    "figure3_regimes",
-    "figure4_associations",
-    "figure5_classes",
-    "figure6_fitness",
-    "confounds",
-    "patterns",
-)
-FIGURES = (
-    "claims",
-    "figure1_model",
-    "evolution",
-    *(f"{{sweep}}/{name}" for name in ("figure2_phase_map", *SWEEP_FIGURES)),
-)
+PHASE_MAP = "figure2_phase_map"
+STUDY_FIGURES = ("claims", "figure1_model", "evolution")
+SWEEP_FIGURES = {  # each with the table that holds its values
+    "figure3_regimes": "runs",
+    "figure4_associations": "bootstrap",
+    "figure5_classes": "runs",
+    "figure6_fitness": None,
+    "confounds": "bootstrap",
+    "patterns": "summary",
+}
+FIGURES = (*STUDY_FIGURES, *(f"{{sweep}}/{name}" for name in (PHASE_MAP, *SWEEP_FIGURES)))
 
 
 def runs(config: Config) -> Iterator[SwarmSettings]:

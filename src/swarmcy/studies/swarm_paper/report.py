@@ -1,99 +1,91 @@
 """The job that writes the swarm paper's report: the verdicts in words, and tables fit for reading."""
 
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
-from swarmcy.plotting.scorecard import card, tally
-from swarmcy.plotting.words import MEANINGS, listed, quantity_title, setting_title, with_interval
-from swarmcy.stats.claims import RULES
-from swarmcy.studies.swarm_paper import evolution
-from swarmcy.studies.swarm_paper.claims import read_claims
-from swarmcy.studies.swarm_paper.controls import is_paper_setup
-from swarmcy.studies.swarm_paper.correlations import look_up
+from swarmcy.plotting.scorecard import OURS, card, intervals, tally
+from swarmcy.plotting.words import MEANINGS, quantity_title, setting_title
+from swarmcy.stats.claims import RULES, Claim
+from swarmcy.studies.swarm_paper.claims import main_claims
+from swarmcy.studies.swarm_paper.controls import departures
+from swarmcy.studies.swarm_paper.evolution import findings
+from swarmcy.studies.swarm_paper.plan import PHASE_MAP, SWEEP_FIGURES
+from swarmcy.studies.swarm_paper.scorecard import with_other_estimator
 from swarmcy.studies.swarm_paper.summary import BY_KAPPA
-from swarmcy.studies.sweep.captions import describe, span, title
-from swarmcy.studies.sweep.names import DESCRIPTORS, ESTIMATORS, OF_CONTROLLERS, TITLES, descriptor_name, pair_title
+from swarmcy.studies.sweep.captions import describe, title
+from swarmcy.studies.sweep.names import (
+    ESTIMATORS,
+    OF_CONTROLLERS,
+    SYMBOLS,
+    descriptor_name,
+    pair_title,
+)
 from swarmcy.studies.sweep.patterns import runs_per_regime
 from swarmcy.studies.sweep.report import MOST_SWEEPS, write_study_page
 from swarmcy.studies.sweep.results import Tables
-from swarmcy.studies.sweep.settings import PAPER_GRID, Sweep, make_sweep
+from swarmcy.studies.sweep.settings import Sweep
 
 _MEASURED = {"mean": "a swarm's average network", "each": "each agent's own network"}
 _ROW_NAMES = {
     "local_nematic_chance": "Local order of random headings",
     "local_nematic_excess": "Local order above chance",
-} | {f"{name}_{key}": f"{TITLES[name]}, {words}" for name in OF_CONTROLLERS for key, words in ESTIMATORS.items()}
+    **{f"{name}_{key}": f"{quantity_title(name)}, {ESTIMATORS[key]}" for name in OF_CONTROLLERS for key in ESTIMATORS},
+}
 
 
 def write_report(
-    page: Path, tables: list[Path], figures: list[Path], chapters: list[Path], left_out: list[str]
+    page: Path, figures: list[Path], chapters: list[Path], left_out: list[str], call: str, **inputs: Path
 ) -> None:
-    results = Tables.named_by_stem(tables)
-    sweeps = results.study.sweeps[:MOST_SWEEPS]
-    verdicts = [
-        (sweep, rows) for sweep in sweeps if len(rows := results.of(sweep, "scorecard").query("study == 'swarm'"))
-    ]
+    """`call` has the options with which a command is about this study."""
+    tables = Tables(**inputs)
+    sweeps = tables.study.sweeps[:MOST_SWEEPS]
+    verdicts = [(sweep, tables.of(sweep, "scorecard").query("study == 'swarm'")) for sweep in sweeps]
     first, scorecard = verdicts[0]
-    main = {name for claim in read_claims() if claim.headline for name in claim.correlation.values()}
+    main = {name for claim in main_claims() for name in claim.correlation.values()}
     write_study_page(
         page,
         "swarm_paper/templates/report.html",
-        results,
+        tables,
         chapters,
-        sentences=list(_sentences(results, first, scorecard)),
-        differences=[] if is_paper_setup(first) else _differences(first),
-        main_terms={TITLES[name]: MEANINGS[name] for name in DESCRIPTORS if name in main},
-        all_terms={descriptor_name(name): MEANINGS[name] for name in TITLES},
-        cards=[card(title(sweep), rows) for sweep, rows in verdicts],
+        sentences=list(_sentences(tables, first, scorecard)),
+        differences=departures(first),
+        is_quick=page.parent == tables.study.results / "quick",
+        main_terms={quantity_title(name): MEANINGS[name] for name in SYMBOLS if name in main},
+        all_terms={descriptor_name(name): MEANINGS[name] for name in SYMBOLS},
+        cards=[card(title(sweep), rows) for sweep, rows in verdicts if len(rows)],
         rules=RULES,
-        evolution=evolution.findings(results.read("evolution")),
-        figures={
-            path.relative_to(page.parent / "figures").with_suffix("").as_posix(): path
-            for path in figures
-            if path.suffix == ".png"
-        },
-        sections=[(sweep, f"{title(sweep)}: {describe(sweep)}", list(_tables(results, sweep))) for sweep in sweeps],
+        evolution=findings(tables.read("evolution")),
+        figures={path.relative_to(page.parent / "figures").as_posix(): path for path in figures},
+        sources={PHASE_MAP: "runs"} | SWEEP_FIGURES,
+        sections=[(sweep, f"{title(sweep)}: {describe(sweep)}", list(_tables(tables, sweep))) for sweep in sweeps],
         left_out=left_out,
+        options=call,
     )
 
 
 def _sentences(tables: Tables, sweep: Sweep, scorecard: pd.DataFrame) -> Iterator[str]:
     """The verdicts, and how the main claims' signs fare under two checks."""
-    main, claims = scorecard[scorecard.headline], {claim.id: claim for claim in read_claims()}
+    main = scorecard[scorecard.headline]
     yield f"Of the paper's {len(main)} main claims, {tally(main)}. Of its {len(scorecard)} in all, {tally(scorecard)}."
     if main.low.isna().all():
         yield "Too few of these runs form a pattern to give a correlation with an interval."
         return
-
-    def fate(lows: Iterable[float], highs: Iterable[float]) -> str:
-        signs = [claims[name].sign_holds(low, high) for name, low, high in zip(main.claim, lows, highs, strict=True)]
-        return f"holds in {signs.count('yes') or 'none'}" + f" and is reversed in {signs.count('no')}" * ("no" in signs)
-
-    other = next(name for name in ESTIMATORS if name != sweep.controller)
-    find = partial(look_up, tables.of(sweep, "bootstrap"), estimator=other)
-    remeasured = pd.DataFrame([find(**claims[name].correlation) for name in main.claim])
-    text = f"The paper's sign clearly {fate(main.low, main.high)} of the {len(main)}."
+    other, remeasured = with_other_estimator(tables, sweep)
+    text = f"The paper's sign clearly {_fate(main.low, main.high)} of the {len(main)}."
     if main.held_low.notna().any():
-        text += f" With the swept settings held fixed, it {fate(main.held_low, main.held_high)}."
+        text += f" With the swept settings held fixed, it {_fate(main.held_low, main.held_high)}."
     if remeasured.low.notna().any():
         text += f" If we measure {_MEASURED[other]} in place of {_MEASURED[sweep.controller]}, "
-        text += f"it {fate(remeasured.low, remeasured.high)}."
+        text += f"it {_fate(remeasured.low, remeasured.high)}."
     yield text
 
 
-def _differences(sweep: Sweep) -> list[str]:
-    paper = make_sweep("paper", {"grid": PAPER_GRID, "reading": sweep.conditions[0].reading})
-    found = []
-    for name in (name for name, _ in sweep.conditions[0] if name not in ("seed", "controller")):
-        ours, theirs = (dict.fromkeys(getattr(each, name) for each in s.conditions) for s in (sweep, paper))
-        if ours != theirs:
-            found.append(f"{setting_title(name)}: {span(name, ours)} (the paper has {span(name, theirs)})")
-    moved = [name.replace("_", " ") for name, value in sweep.regimes if value != getattr(paper.regimes, name)]
-    found += [f"Other thresholds of the regimes: {listed(moved)}"] * bool(moved)
-    return found + [f"Only one in {sweep.every} points of the grid"] * (sweep.every > 1)
+def _fate(lows: pd.Series, highs: pd.Series) -> str:
+    """Of the main claims' signs, with these intervals."""
+    signs = list(map(Claim.sign_holds, main_claims(), lows, highs))
+    return f"holds in {signs.count('yes') or 'none'}" + f" and is reversed in {signs.count('no')}" * ("no" in signs)
 
 
 def _tables(tables: Tables, sweep: Sweep) -> Iterator[tuple[pd.DataFrame, str, Path]]:
@@ -103,11 +95,10 @@ def _tables(tables: Tables, sweep: Sweep) -> Iterator[tuple[pd.DataFrame, str, P
         ("table2", "Table 2: correlations over the means of regimes (classes)", {"sample": "Over", "method": "Method"}),
     ):
         rows = tables.of(sweep, name)
-        shown = {"Pair": map(pair_title, rows.x, rows.y)}
-        shown |= {heading: map(quantity_title, rows[column]) for column, heading in columns.items()}
-        shown |= {"Paper": rows.paper, "Ours [95% interval]": map(with_interval, rows.ours, rows.low, rows.high)}
-        shown |= {"Points": rows.n, "Note": rows.reason.fillna("")}
-        yield pd.DataFrame({heading: list(cells) for heading, cells in shown.items()}), caption, tables.files[name]
+        shown = {"Pair": list(map(pair_title, rows.x, rows.y))}
+        shown |= {heading: rows[column].map(quantity_title) for column, heading in columns.items()}
+        shown |= {"Paper": rows.paper, OURS: intervals(rows.ours, rows.low, rows.high)}
+        yield pd.DataFrame(shown).assign(Points=rows.n, Note=rows.reason.fillna("")), caption, tables.files[name]
 
     summary = tables.of(sweep, "summary")
     by_kappa = summary[summary.statistic.isin(BY_KAPPA) & (summary.within != "all")]

@@ -8,12 +8,13 @@ import pandas as pd
 
 from swarmcy.files import write_table
 from swarmcy.pipeline.tables import read_table
-from swarmcy.stats.bootstrap import mean_with_interval
+from swarmcy.stats.bootstrap import means_with_intervals
 from swarmcy.stats.claims import COLUMNS
-from swarmcy.studies.swarm_paper.claims import PAPER_RUNS, SwarmClaim, read_claims
-from swarmcy.studies.swarm_paper.controls import controls_of, is_paper_setup, unevolved_twins
+from swarmcy.studies.swarm_paper.claims import PAPER_RUNS, SwarmClaim, main_claims, read_claims
+from swarmcy.studies.swarm_paper.controls import controls_of, departures, unevolved_twins
 from swarmcy.studies.swarm_paper.correlations import ALL_AXES, look_up
 from swarmcy.studies.swarm_paper.summary import statistic
+from swarmcy.studies.sweep.names import ESTIMATORS
 from swarmcy.studies.sweep.results import Tables
 from swarmcy.studies.sweep.settings import Sweep
 
@@ -32,9 +33,9 @@ def write_scorecard(scorecard: Path, further: list[Path], not_run: list[dict[str
 
 
 def _rows(tables: Tables, sweep: Sweep, controls: dict[str, Sweep]) -> Iterator[dict[str, Any]]:
-    reading = "/".join(dict.fromkeys(settings.reading for settings in sweep.conditions))
+    reading = "/".join(sweep.readings)
     compared = {"main": sweep} | controls
-    unlike_paper = {role for role, each in compared.items() if not is_paper_setup(each, role)}
+    unlike_paper = {role for role, each in compared.items() if departures(each, role)}
     for claim in read_claims():
         about = {
             "study": "swarm",
@@ -48,7 +49,7 @@ def _rows(tables: Tables, sweep: Sweep, controls: dict[str, Sweep]) -> Iterator[
             continue
         ours = _measure(claim, tables, measured, sweep)
         about["replicates"] = measured.replicates
-        if claim.correlation.keys() == {"x", "y"}:
+        if claim.is_plain_pair:
             held = look_up(
                 tables.of(measured, "bootstrap"), estimator=measured.controller, given=ALL_AXES, **claim.correlation
             )
@@ -65,6 +66,11 @@ def _measure(claim: SwarmClaim, tables: Tables, sweep: Sweep, evolved: Sweep) ->
     if claim.statistic:
         return statistic(tables.of(sweep, "summary"), claim.statistic)
     runs = tables.of(evolved)
-    change = runs[claim.difference] - unevolved_twins(tables, evolved, sweep)[claim.difference]
-    figures = mean_with_interval(change.to_numpy(), runs.condition.to_numpy(), tables.study.resamples)
-    return pd.Series([*figures, ""], ["value", "low", "high", "reason"])
+    change = (runs[[claim.difference]] - unevolved_twins(tables, evolved, sweep)[[claim.difference]]).dropna()
+    return means_with_intervals(change, runs.condition, tables.study.resamples).assign(reason="").iloc[0]
+
+
+def with_other_estimator(tables: Tables, sweep: Sweep) -> tuple[str, pd.DataFrame]:
+    """The estimator that the sweep's verdicts do not use, and the main claims' correlations under it."""
+    other, correlations = next(name for name in ESTIMATORS if name != sweep.controller), tables.of(sweep, "bootstrap")
+    return other, pd.DataFrame([look_up(correlations, estimator=other, **claim.correlation) for claim in main_claims()])

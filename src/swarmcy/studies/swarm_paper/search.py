@@ -19,9 +19,13 @@ PASSES: tuple[dict[str, Any], ...] = (
 )
 
 
+def read_design() -> dict[str, Any]:
+    return read_yaml(Path(__file__).with_suffix(".yaml"))
+
+
 def search_sweeps(config: Mapping[str, Any]) -> list[Sweep]:
     """Each is named by its round, its entry under `models`, and its pass: `survey 0 2`."""
-    design, changes = read_yaml(Path(__file__).with_suffix(".yaml")), pairs_under("readings", config)
+    design, changes = read_design(), pairs_under("readings", config)
     sweeps = []
     with naming("in readings"):
         refuse_unknown(changes, ROUNDS, "round")

@@ -49,3 +49,28 @@ finals:
     - grid: {initial_weights: [normal, glorot]}
     - {fitness_over: sensed}
     - {frame_every: 50}
+
+# What the specification curve calls each option.
+words:
+  "axes: own": Inputs along own axes
+  "axes: world": Inputs along the world's
+  "neighbours: in_view": Nearest of those in view
+  "neighbours: nearest": Nearest of all
+  "noise_scale: dt": Noise N(0, dt)
+  "noise_scale: pi": Noise N(0, π²)
+  "noise_scale: uniform": Uniform noise
+  "turn_limit: per_step": Turn at most ω
+  "turn_limit: per_time": Turn at most ω·dt
+  "output: heading": Output is a heading
+  "output: turn": Output is a turn
+  "controller: each": Genome by genome
+  "controller: mean": Mean genome
+  "probes: box": Probed over the arena
+  "probes: seen": Probed with inputs seen
+  "probes: unit": Probed within ±1
+  "angles: absolute": Absolute angles
+  "angles: relative": Relative angles
+  "nematic_over: nearest": Local order of the nearest
+  "nematic_over: sensed": Local order of those sensed
+  "self_weight: false": Graph without self-links
+  "self_weight: true": Graph with self-links

@@ -14,9 +14,9 @@ from swarmcy.plotting.page import write_page
 from swarmcy.plotting.style import BLUE, GREY, PAGE, VERMILION, captioned, new_figure, save_figure, styled
 from swarmcy.plotting.words import signed
 from swarmcy.settings import label
-from swarmcy.studies.swarm_paper.claims import SwarmClaim, read_claims
-from swarmcy.studies.swarm_paper.search import ROUNDS, SURVEY
-from swarmcy.studies.sweep.names import pair_name
+from swarmcy.studies.swarm_paper.claims import SwarmClaim, fitted_claims, main_claims
+from swarmcy.studies.swarm_paper.search import ROUNDS, SURVEY, read_design
+from swarmcy.studies.sweep.names import pair_name, pair_title
 
 _VIEWS = {"": "as it stands", "held_": "swept settings held fixed"}  # by the prefix of their columns
 _DECIDING, _BEST_MODELS, _BINS = 2, 8, 20
@@ -51,7 +51,7 @@ def _choices(readings: pd.DataFrame) -> pd.DataFrame:
 
 def _pair_claims() -> list[SwarmClaim]:
     """The paper's Figure 4A."""
-    return [claim for claim in read_claims() if claim.fitted and claim.correlation.keys() == {"x", "y"}]
+    return [claim for claim in fitted_claims() if claim.is_plain_pair]
 
 
 def count_shares(readings: pd.DataFrame) -> Iterator[dict[str, Any]]:
@@ -132,30 +132,29 @@ def _in_words(choices: pd.Series) -> str:
 def _best(models: pd.DataFrame, choices: pd.DataFrame) -> pd.DataFrame:
     differences = [_in_words(own[own != choices.iloc[0]]) or "none" for _, own in choices.loc[models.index].iterrows()]
     columns = {"Differences from the winner": differences, "Score": models.score, "Error of ten": models.error_of_ten}
-    main = {pair_name(**claim.correlation): models[claim.id].map(signed) for claim in read_claims() if claim.headline}
+    main = {pair_name(**claim.correlation): models[claim.id].map(signed) for claim in main_claims()}
     return pd.DataFrame(columns | {"Disordered": models.disordered_runs.map(_percent)} | main)
 
 
 def curve_figure(readings: pd.DataFrame) -> Figure:
     """Above, the readings in the order of their ρ. Below, where in that order each option of each choice lies."""
-    claims, choices = [claim for claim in read_claims() if claim.headline], _choices(readings)
+    claims, choices = main_claims(), _choices(readings)
     options = pd.get_dummies(choices, prefix_sep=": ", dtype=float)
-    figure = new_figure(PAGE, 2.6 + 0.125 * options.shape[1])
+    words = read_design()["words"]
+    figure = new_figure(PAGE, 2.7 + 0.125 * options.shape[1])
     panels = figure.subplots(2, len(claims), sharex=True, sharey="row", height_ratios=[14, options.shape[1]])
     for claim, (top, bottom) in zip(claims, panels.T, strict=True):
         paper = claim.paper or 0
-        top.axhspan(
-            paper - claim.margin, paper + claim.margin, color=GREY, alpha=0.3, linewidth=0, label="paper ± margin"
-        )
+        target = paper - claim.margin, paper + claim.margin
+        top.axhspan(*target, color=GREY, alpha=0.3, linewidth=0, label="paper ± margin")
         top.axhline(0, color=GREY, linewidth=0.6)
         for (prefix, view), colour in zip(_VIEWS.items(), (BLUE, VERMILION), strict=True):
             values = readings[prefix + claim.id].dropna().sort_values()
             top.plot(np.linspace(0, 100, len(values)), values, color=colour, label=view)
-        top.set(title=pair_name(**claim.correlation), xlim=(0, 100), ylim=(-1, 1))
+        top.set(title=pair_title(**claim.correlation).replace(", ", ",\n"), xlim=(0, 100), ylim=(-1, 1))
         # Readings with equal ρ differ only in choices that do not bear on it, so they share their options' weight.
-        ranked = (
-            options.groupby(readings[claim.id]).transform("mean").loc[readings[claim.id].dropna().sort_values().index]
-        )
+        order = readings[claim.id].dropna().sort_values().index
+        ranked = options.groupby(readings[claim.id]).transform("mean").loc[order]
         if len(ranked):
             strips = ranked.groupby(np.arange(len(ranked)) * _BINS // len(ranked)).mean().T
             extent = (0, 100, len(strips) - 0.5, -0.5)
@@ -164,13 +163,12 @@ def curve_figure(readings: pd.DataFrame) -> Figure:
             bottom.axhline(edge - 0.5, color="white", linewidth=2)
         bottom.tick_params(axis="y", length=0)
     panels[0, 0].set_ylabel("Spearman ρ")
-    panels[1, 0].set_yticks(range(options.shape[1]), options.columns)
+    panels[1, 0].set_yticks(range(options.shape[1]), [words.get(option, option) for option in options])
     figure.supxlabel("Readings in the order of their ρ (%)")
     figure.legend(*top.get_legend_handles_labels(), loc="outside upper center", ncols=3)
     return captioned(
         figure,
         "The specification curve",
         "Above, each main correlation in every reading of the survey, from the lowest to the highest. Below, the "
-        "choices behind the blue curve: a strip is darker where more of the readings take that option. NL is "
-        "nonlinearity, C hidden complexity, S local order and ψ global order.",
+        "choices behind the blue curve: a strip is darker where more of the readings take that option.",
     )

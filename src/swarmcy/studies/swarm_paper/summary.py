@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from swarmcy.measures.regimes.classify import DISORDERED
-from swarmcy.stats.bootstrap import SEED, mean_with_interval, percentile_interval
+from swarmcy.stats.bootstrap import SEED, means_with_intervals, percentile_interval
 from swarmcy.studies.swarm_paper.claims import read_claims
 from swarmcy.studies.sweep.patterns import label_repeats
 
@@ -56,9 +56,8 @@ class Shuffled:
     def along(self, axis: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The axis's levels, and their counts as (replicate, level) and as (resample, level)."""
         levels = self.conditions[axis].unique()
-        observed, drawn = zip(
-            *(self.present((self.conditions[axis] == level).to_numpy()) for level in levels), strict=True
-        )
+        found = [self.present((self.conditions[axis] == level).to_numpy()) for level in levels]
+        observed, drawn = zip(*found, strict=True)
         return np.asarray(levels), np.sum(observed, axis=2).T, np.sum(drawn, axis=2).T
 
 
@@ -71,11 +70,12 @@ def statistic(summary: pd.DataFrame, name: str) -> pd.Series:
 
 def summarise(runs: pd.DataFrame, axes: Sequence[str], resamples: int) -> pd.DataFrame:
     runs = runs.assign(local_nematic_excess=runs.local_nematic - runs.local_nematic_chance)
-    overall = ("fitness_change", "shared_fitness_change", "local_nematic_excess", "pair_nematic")
-    figures = [*_disorder(runs), *(_mean(runs, name, "all", resamples) for name in overall)]
-    figures.append(_mean(label_repeats(runs).reset_index(name="label_repeats"), "label_repeats", "all", resamples))
+    overall = ["fitness_change", "shared_fitness_change", "local_nematic_excess", "pair_nematic"]
+    repeats = label_repeats(runs).reset_index(name="label_repeats")
+    figures = [*_disorder(runs), *_means(runs, overall, "all", resamples)]
+    figures += _means(repeats, ["label_repeats"], "all", resamples)
     for kappa, rows in runs.groupby("kappa"):
-        figures += [_mean(rows, name, f"kappa={kappa}", resamples) for name in BY_KAPPA]
+        figures += _means(rows, BY_KAPPA, f"kappa={kappa}", resamples)
     return pd.DataFrame([*figures, *_counts(Shuffled(runs, resamples), axes)])
 
 
@@ -95,11 +95,11 @@ def _disorder(runs: pd.DataFrame) -> Iterator[Statistic]:
     yield Statistic("disordered_share", "all", *figures / conditions)
 
 
-def _mean(rows: pd.DataFrame, name: str, within: str, resamples: int) -> Statistic:
-    value, low, high = mean_with_interval(rows[name].to_numpy(float), rows.condition.to_numpy(), resamples)
-    undefined = "needs replicates" if name == "label_repeats" else "undefined in every run"
-    reason = undefined if np.isnan(value) else "too few rows for an interval" if np.isnan(low) else ""
-    return Statistic(name, within, value, low, high, reason)
+def _means(rows: pd.DataFrame, names: Sequence[str], within: str, resamples: int) -> Iterator[Statistic]:
+    for name, value, low, high in means_with_intervals(rows[list(names)], rows.condition, resamples).itertuples():
+        undefined = "needs replicates" if name == "label_repeats" else "undefined in every run"
+        reason = undefined if np.isnan(value) else "too few rows for an interval" if np.isnan(low) else ""
+        yield Statistic(name, within, value, low, high, reason)
 
 
 def _counts(shuffled: Shuffled, axes: Sequence[str]) -> Iterator[Statistic]:
@@ -110,9 +110,10 @@ def _counts(shuffled: Shuffled, axes: Sequence[str]) -> Iterator[Statistic]:
 
     everywhere = shuffled.present(np.ones(len(shuffled.conditions), bool))
     yield figure("classes", "all", *(present[:, shuffled.regimes != DISORDERED].sum(1) for present in everywhere))
-    for claim in (claim for claim in read_claims() if claim.regimes):
-        matches = np.array([shuffled.regimes.str.match(pattern) for pattern in claim.regimes])
-        yield figure(claim.statistic, "all", *((present @ matches.T).sum(1) for present in everywhere))
+    for claim in read_claims():
+        if claim.regimes:
+            matches = np.array([shuffled.regimes.str.match(pattern) for pattern in claim.regimes])
+            yield figure(claim.statistic, "all", *((present @ matches.T).sum(1) for present in everywhere))
     for axis in axes:
         levels, observed, drawn = shuffled.along(axis)
         for i, level in enumerate(levels):

@@ -109,7 +109,8 @@ def fitness_figure(details: Sequence[Mapping[str, Any]], groups: Sequence[str], 
     return captioned(
         figure,
         heading,
-        "Mean fitness at each breeding, averaged over the first replicate of the other settings. Shared fitness, on "
-        "which agents are selected, is fitness divided by how many others have a similar genome. The colours run "
+        "Mean fitness over the first replicate of the other settings. An agent's fitness is its mean score so far, "
+        "so it rises as a swarm gathers even without evolution. Shared fitness, on which agents are selected, is "
+        "fitness divided by how many others have a similar genome. The colours run "
         f"from {names[0]} (dark) to {names[-1]}. {title}.",
     )

@@ -6,13 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from swarmcy.plotting.words import counted, listed, setting_name
-from swarmcy.settings import label
+from swarmcy.plotting.words import counted, equation, listed, setting_name, value_label
 from swarmcy.studies.sweep.axes import value_of
-from swarmcy.studies.sweep.results import cell
 from swarmcy.studies.sweep.settings import Sweep
 
-Levels = Mapping[str, Mapping[Any, str]]  # for each axis that varies: its values in order, and their labels
 _PAPER_ROLES = {"y": "noise", "x": "fov", "columns": "omega", "rows": "kappa"}
 
 
@@ -27,8 +24,8 @@ def axis_roles(sizes: Mapping[str, int]) -> dict[str, str]:
     return dict(zip(["x"] if len(sizes) == 1 else _PAPER_ROLES, filter(None, in_order), strict=False))
 
 
-def labelled_levels(sweep: Sweep) -> Levels:
-    return {axis: {cell(axis, value): label(axis, value, "π") for value in sweep.levels(axis)} for axis in sweep.axes}
+def level_labels(sweep: Sweep) -> dict[str, list[str]]:
+    return {axis: [value_label(axis, value) for value in sweep.levels(axis)] for axis in sweep.axes}
 
 
 def with_places(runs: pd.DataFrame, sweep: Sweep) -> pd.DataFrame:
@@ -41,8 +38,7 @@ def with_places(runs: pd.DataFrame, sweep: Sweep) -> pd.DataFrame:
 
 
 def title(sweep: Sweep) -> str:
-    readings = ", ".join(dict.fromkeys(settings.reading for settings in sweep.conditions))
-    return f"Sweep “{sweep.name}”, reading “{readings}”"
+    return f"Sweep “{sweep.name}”, reading “{', '.join(sweep.readings)}”"
 
 
 def describe(sweep: Sweep) -> str:
@@ -53,7 +49,7 @@ def describe(sweep: Sweep) -> str:
 
 def span(setting: str, values: Iterable[Any]) -> str:
     """A few values in full, and many by their ends."""
-    labels = [re.sub(r"(\.\d{4})\d+", r"\1…", label(setting, value, "π")) for value in dict.fromkeys(values)]
+    labels = [re.sub(r"(\.\d{4})\d+", r"\1…", value_label(setting, value)) for value in dict.fromkeys(values)]
     return ", ".join(labels) if len(labels) < 5 else f"{len(labels)} values from {labels[0]} to {labels[-1]}"
 
 
@@ -70,7 +66,6 @@ def typical_runs(runs: pd.DataFrame, sweep: Sweep, most: int) -> list[tuple[pd.S
         steadiest = members[members.regime_share == members.regime_share.max()].sort_values(["fitness", "key"])
         row = steadiest.iloc[len(steadiest) // 2]
         settings = sweep.conditions[row.condition]
-        name = [f"{setting_name(axis)} = {label(axis, value_of(settings, axis), 'π')}" for axis in sweep.axes]
-        name = [part.replace(" ", "\N{NO-BREAK SPACE}") for part in name]
+        name = [equation(axis, value_of(settings, axis)).replace(" ", "\N{NO-BREAK SPACE}") for axis in sweep.axes]
         found.append((row, ", ".join(name + [f"replicate {row.replicate}"] * (sweep.replicates > 1))))
     return found

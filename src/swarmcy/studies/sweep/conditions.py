@@ -11,8 +11,8 @@ from swarmcy.studies.sweep.settings import Sweep
 from swarmcy.swarm.settings import SwarmSettings
 
 
-def write_conditions(conditions: Path, **inputs: Path) -> None:
-    tables = Tables(**inputs)
+def write_conditions(**files: Path) -> None:
+    tables = Tables(**files)
     axes = list(dict.fromkeys(axis for sweep in tables.study.sweeps for axis in sweep.axes))
 
     def of_sweep(sweep: Sweep) -> pd.DataFrame:
@@ -26,4 +26,4 @@ def write_conditions(conditions: Path, **inputs: Path) -> None:
         table = runs.loc[runs.replicate == 0, axes].join(table.reset_index("quantity"))
         return table.reset_index()[[*axes, "quantity", "mean", "low", "high", "n", "condition"]]
 
-    tables.write(conditions, of_sweep)
+    tables.write("conditions", of_sweep)

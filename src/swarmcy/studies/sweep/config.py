@@ -13,7 +13,13 @@ from swarmcy.studies.sweep.settings import PAPER_GRID, SWEEP_KEYS, Sweep, make_s
 # These stand in every config, so an axis may replace them. Any other would be a value that the user set in vain.
 _IN_EVERY_CONFIG = {"seed", "steps", "reading"}
 _QUICK_STEPS = 9000
-_QUICK_PAPER_GRID = {"kappa": [2, 4, 6], "fov": ["pi", "2pi"], "omega": ["pi"], "noise": [0, 0.05, 0.2, 0.6]}
+_QUICK_PAPER_GRID = {
+    "kappa": [2, 4, 6],
+    "fov": ["pi", "2pi"],
+    "omega": ["pi"],
+    "noise": [0, 0.05, 0.2, 0.6],
+}
+_QUICK_NOISE_OF_CLOSEST = [0, 0.02, 0.05, 0.6]  # its order ends at less noise, and intervals need order
 
 
 class SweepConfig(Section):
@@ -34,9 +40,9 @@ class SweepConfig(Section):
         shared = values["shared"] = {"grid": PAPER_GRID} | values["shared"]
         for axis, levels in pairs_under("grid", shared).items():
             if levels is not None and axis in shared and axis not in _IN_EVERY_CONFIG:
-                raise UserError(
-                    f"{axis} is both a setting and an axis: keep it in `grid` alone, as {axis}: [{shared[axis]}]"
-                )
+                listed = shared[axis] if isinstance(shared[axis], list) else [shared[axis]]
+                whose = "" if "grid" in config else " of the paper's grid, which a config without `grid` runs"
+                raise UserError(f"{axis} is both a setting and an axis{whose}: write only `grid: {{{axis}: {listed}}}`")
         sweeps: dict[str, Any] = {
             name: {} if changes == "" else changes for name, changes in pairs_under("sweeps", values).items()
         }
@@ -67,7 +73,8 @@ class SweepConfig(Section):
     def _quick(self, sweep: Sweep) -> Sweep:
         if self.paper:
             fixed = (self.sweeps.get(sweep.name.removesuffix(f"-{sweep.control}")) or {}).keys()
-            grid = {axis: values for axis, values in _QUICK_PAPER_GRID.items() if axis not in fixed}
+            noise = {"noise": _QUICK_NOISE_OF_CLOSEST} if sweep.readings == ["closest"] else {}
+            grid = {axis: values for axis, values in (_QUICK_PAPER_GRID | noise).items() if axis not in fixed}
             steps = _QUICK_STEPS
         else:  # the ends and the middle of each axis
             grid = {axis: [v[i] for i in sorted({0, len(v) // 2, len(v) - 1})] for axis, v in sweep.grid.items()}

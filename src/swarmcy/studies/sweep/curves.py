@@ -12,9 +12,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
 from swarmcy.plotting.style import COLUMN, GREY, PAGE, PALETTE, captioned, new_figure, no_figure, save_figure, styled
-from swarmcy.plotting.words import MEANINGS, quantity_title, setting_name, setting_title
-from swarmcy.settings import label
-from swarmcy.studies.sweep.results import Tables, cell
+from swarmcy.plotting.words import MEANINGS, quantity_title, setting_name, setting_title, value_label
+from swarmcy.studies.sweep.axes import value_of
+from swarmcy.studies.sweep.results import Tables
 from swarmcy.studies.sweep.settings import Sweep
 
 IN_OVERVIEW = 4
@@ -22,32 +22,25 @@ _MOST_CURVES, _MOST_COLUMNS, _ROW_INCHES = 7, 4, 1.9
 
 
 class Scale(NamedTuple):
-    """An axis of a panel: a column of the table, and the place and the label of each value in it."""
+    """An axis of a panel: a column of labels, and the place of each label."""
 
     column: str
-    places: dict[Any, float]
-    labels: dict[Any, str]
+    places: dict[str, float]
     is_numeric: bool
 
     @classmethod
     def of(cls, column: str, values: list[Any]) -> "Scale":
-        labels = {cell(column, value): label(column, value, "π") for value in values}
-        if all(not isinstance(value, str) for value in labels):
-            return cls(column, {value: value for value in sorted(labels)}, labels, True)
-        return cls(column, {value: place for place, value in enumerate(labels)}, labels, False)
-
-    def place(self, rows: pd.DataFrame) -> pd.Series:
-        """A column that has words for one sweep has the numbers of another as text."""
-        as_text = {str(value): place for value, place in self.places.items()}
-        cells = rows[self.column]
-        return cells.astype(float) if self.is_numeric else cells.astype(str).str.removeprefix("'").map(as_text)
+        if all(type(value) in (int, float) for value in values):
+            return cls(column, {value_label(column, value): value for value in sorted(values)}, True)
+        labels = dict.fromkeys(value_label(column, value) for value in values)
+        return cls(column, {label: place for place, label in enumerate(labels)}, False)
 
     def mark(self, axis: Any) -> None:
         axis.set_label_text(setting_title(self.column))
         if not self.is_numeric or (len(self.places) <= 5 and self._is_evenly_spread()):
-            texts = [self.labels[value] for value in self.places]
-            slanted = {"rotation": 25, "ha": "right"} if axis.axis_name == "x" and len("".join(texts)) > 24 else {}
-            axis.set_ticks(list(self.places.values()), [text[-30:] for text in texts], **slanted)
+            is_crowded = axis.axis_name == "x" and len("".join(self.places)) > 24
+            slant = {"rotation": 25, "ha": "right"} if is_crowded else {}
+            axis.set_ticks(list(self.places.values()), [label[-30:] for label in self.places], **slant)
 
     def _is_evenly_spread(self) -> bool:
         gaps = np.diff(list(self.places.values()))
@@ -87,12 +80,20 @@ def _panels(tables: Tables) -> list[Panel]:
         across, within, *others = sorted(scales, key=lambda scale: (not scale.is_numeric, -len(scale.places)))
         averaged = ", ".join(setting_name(scale.column) for scale in others)
         title = sweep.name * (len(tables.study.sweeps) > 1) + f"\nmean over {averaged}" * bool(others)
-        panels.append(Panel(title.strip(), tables.of(sweep, "conditions"), across, within))
+        panels.append(Panel(title.strip(), _labelled(tables, sweep), across, within))
     for axes, sweeps in sharing.items():
         names = Scale.of("sweep", [sweep.name for sweep in sweeps])
         across = Scale.of(axes[0], [value for sweep in sweeps for value in sweep.levels(axes[0])]) if axes else names
-        panels.append(Panel("", pd.concat(tables.of(sweep, "conditions") for sweep in sweeps), across, names))
+        panels.append(Panel("", pd.concat(_labelled(tables, sweep) for sweep in sweeps), across, names))
     return panels
+
+
+def _labelled(tables: Tables, sweep: Sweep) -> pd.DataFrame:
+    """The sweep's conditions, with labels in place of its axes' values."""
+    rows = tables.of(sweep, "conditions").assign(sweep=sweep.name)
+    for axis in sweep.axes:
+        rows[axis] = rows.condition.map(pd.Series([value_label(axis, value_of(s, axis)) for s in sweep.conditions]))
+    return rows
 
 
 def _figure(panels: list[Panel], titles: dict[str, str], heading: str, with_maps: bool) -> Figure:
@@ -130,7 +131,7 @@ def _method(panels: list[Panel], has_maps: bool) -> str:
 
 def _points(panel: Panel) -> pd.DataFrame:
     """By the places within and across. A mean over further axes has no interval."""
-    groups = panel.rows.groupby([panel.within.place(panel.rows).to_numpy(), panel.across.place(panel.rows).to_numpy()])
+    groups = panel.rows.groupby([panel.rows[s.column].map(s.places).to_numpy() for s in (panel.within, panel.across)])
     points = groups[["mean", "low", "high"]].mean()
     points.loc[groups.size() > 1, ["low", "high"]] = np.nan
     return points
@@ -140,20 +141,20 @@ def _curves(figure: SubFigure, axes: list[Axes], panels: list[Panel], title: str
     legends = set()
     for ax, panel in zip(axes, panels, strict=True):
         points, within = _points(panel), panel.within
-        values = list(within.places)
-        if within.is_numeric and len(values) > _MOST_CURVES:  # the heat map has them all
-            values = [values[i] for i in np.linspace(0, len(values) - 1, _MOST_CURVES).round().astype(int)]
-        colours = colormaps["viridis"](np.linspace(0, 0.85, len(values))) if within.is_numeric else PALETTE
-        for number, value in enumerate(values):
-            if within.places[value] in points.index.levels[0]:
-                curve, colour = points.loc[within.places[value]], colours[number % len(colours)]
+        labels = list(within.places)
+        if within.is_numeric and len(labels) > _MOST_CURVES:  # the heat map has them all
+            labels = [labels[i] for i in np.linspace(0, len(labels) - 1, _MOST_CURVES).round().astype(int)]
+        colours = colormaps["viridis"](np.linspace(0, 0.85, len(labels))) if within.is_numeric else PALETTE
+        for number, label in enumerate(labels):
+            if within.places[label] in points.index.levels[0]:
+                curve, colour = points.loc[within.places[label]], colours[number % len(colours)]
                 line = ("-", "--", ":")[number // len(colours) % 3] if panel.across.is_numeric else ""
-                ax.plot(curve["mean"], f"o{line}", color=colour, markersize=2.5, label=f" {within.labels[value]}")
+                ax.plot(curve["mean"], f"o{line}", color=colour, markersize=2.5, label=f" {label}")
                 ax.vlines(curve.index, curve.low, curve.high, color=colour, linewidth=0.7, alpha=0.6)
         panel.across.mark(ax.xaxis)
         if not panel.across.is_numeric:
             ax.set_xlim(-0.5, len(panel.across.places) - 0.5)
-        if len(values) > 1 and within != panel.across and (legend := (within.column, *values)) not in legends:
+        if len(labels) > 1 and within != panel.across and (legend := (within.column, *labels)) not in legends:
             name = textwrap.fill(setting_title(within.column), 12)
             ax.legend(title=name, handlelength=1.2, labelspacing=0.2, title_fontsize=7)
             legends.add(legend)

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 import pandas as pd
 
 from swarmcy.plotting.regime_style import regime_key, regime_look
-from swarmcy.plotting.words import MEANINGS, quantity_title, setting_name, setting_title
+from swarmcy.plotting.words import MEANINGS, quantity_title, setting_name, setting_title, value_label
 from swarmcy.settings import label, option_name
 from swarmcy.studies.sweep.axes import setting_of, value_of
 from swarmcy.studies.sweep.captions import axis_roles, pattern_count, with_places
@@ -37,7 +37,7 @@ def sweep_map(runs: pd.DataFrame, sweep: Sweep) -> dict[str, Any]:
                 "title": setting_title(axis),
                 "role": next((role for role in roles if roles[role] == axis), None),
                 "values": [label(axis, value) for value in values],
-                "labels": [label(axis, value, "π") for value in values],
+                "labels": [value_label(axis, value) for value in values],
             }
             for axis, values in levels.items()
         ],

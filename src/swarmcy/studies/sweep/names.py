@@ -1,5 +1,7 @@
 """The descriptors of the swarm paper, and how they are written."""
 
+from swarmcy.plotting.words import quantity_title
+
 SYMBOLS = {
     "nonlinearity": "NL",
     "hidden_complexity": "C",
@@ -7,14 +9,6 @@ SYMBOLS = {
     "local_nematic": "S",
     "global_order": "ψ",
     "pair_nematic": "S₂",
-}
-TITLES = {
-    "nonlinearity": "Nonlinearity",
-    "hidden_complexity": "Hidden complexity",
-    "angular_complexity": "Angular complexity",
-    "local_nematic": "Local order",
-    "global_order": "Global order",
-    "pair_nematic": "Pair order",
 }
 NL, C, A, S, PSI, PAIR = SYMBOLS
 DESCRIPTORS = (NL, C, A, S, PSI)
@@ -27,8 +21,8 @@ def pair_name(x: str, y: str) -> str:
 
 
 def pair_title(x: str, y: str) -> str:
-    return f"{TITLES[x]}, {TITLES[y].lower()}"
+    return f"{quantity_title(x)}, {quantity_title(y).lower()}"
 
 
 def descriptor_name(descriptor: str) -> str:
-    return f"{TITLES[descriptor]} {SYMBOLS[descriptor]}"
+    return f"{quantity_title(descriptor)} {SYMBOLS[descriptor]}"

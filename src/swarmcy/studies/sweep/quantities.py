@@ -10,7 +10,7 @@ from swarmcy.studies.sweep.settings import Sweep
 from swarmcy.swarm.settings import SwarmSettings
 
 _ALWAYS_DRAWN = ("rotation", "speed", "nearest_distance", "susceptibility", "binder")
-_OTHER_COLUMNS = ("sweep", "condition", "key", "regime", "overview", "sketch", "curve_steps", "fitness_curve")
+_NO_QUANTITIES = ("sweep", "condition", "key", "regime", "overview")  # columns of the table, and a figure
 
 
 def drawn_quantities(sweeps: list[Sweep], asked: list[str]) -> list[str]:
@@ -28,15 +28,17 @@ def drawn_quantities(sweeps: list[Sweep], asked: list[str]) -> list[str]:
 
 def check_observables(sweep: Sweep) -> None:
     for name, function in sweep.observables.items():
+        from swarmcy.studies.sweep.details import BULKY  # it imports NumPy, which most plans do without
+
         with naming(f"the observable '{name}'"):
-            if name.lower() in {*_built_in(sweep.kinds), *_OTHER_COLUMNS, *SwarmSettings.model_fields}:
+            if name.lower() in {*_built_in(sweep.kinds), *_NO_QUANTITIES, *BULKY, *SwarmSettings.model_fields}:
                 raise UserError("the table of runs has a column of this name already: choose another")
             imported_files(function.partition(":")[0])
 
 
 def _built_in(kinds: Iterable[str]) -> list[str]:
-    from swarmcy.measures.runs import IN_A_SWEEP, OF_CONTROLLERS  # it imports NumPy, which most plans do without
+    from swarmcy.measures.runs import IN_A_SWEEP, OF_CONTROLLERS  # likewise
+    from swarmcy.studies.sweep.details import RISES
 
     of_each_kind = [*IN_A_SWEEP, "fitness", "regime_share", "drift_x", "drift_y"]
-    of_the_whole = [*OF_CONTROLLERS, "fitness_change", "shared_fitness_change"]
-    return [*of_each_kind, *of_the_whole, *(f"{name}_{kind}" for kind in set(kinds) for name in of_each_kind)]
+    return [*of_each_kind, *OF_CONTROLLERS, *RISES, *(f"{name}_{kind}" for kind in set(kinds) for name in of_each_kind)]

@@ -1,10 +1,9 @@
 """A study's description and tables, as the jobs read them back."""
 
-import json
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import pandas as pd
 
@@ -39,15 +38,11 @@ def cell(setting: str, value: Any) -> Any:
 
 
 class Tables:
-    """A rule's named inputs. Each table is read once."""
+    """A rule's named inputs and outputs. Each table is read once."""
 
     def __init__(self, study: Path, **files: Path) -> None:
         self.study, self.files = Study.model_validate_json(study.read_bytes()), files
         self._read: dict[str, pd.DataFrame] = {}
-
-    @classmethod
-    def named_by_stem(cls, files: list[Path]) -> Self:
-        return cls(**{file.stem: file for file in files})
 
     def read(self, name: str) -> pd.DataFrame:
         if name not in self._read:
@@ -64,13 +59,7 @@ class Tables:
         table = self.read(name)
         return table[table.sweep.isin([sweep.name, f"'{sweep.name}"])].reset_index(drop=True)
 
-    def write(self, path: Path, of_sweep: Callable[[Sweep], pd.DataFrame]) -> pd.DataFrame:
-        """Write one table with every sweep's rows, and return it."""
+    def write(self, name: str, of_sweep: Callable[[Sweep], pd.DataFrame]) -> None:
+        """Write one table with every sweep's rows."""
         table = pd.concat([of_sweep(sweep).assign(sweep=sweep.name) for sweep in self.study.sweeps])
-        write_table(path, table := table[["sweep", *table.columns.drop("sweep")]])
-        return table
-
-    @cached_property
-    def details(self) -> dict[str, list[dict[str, Any]]]:
-        """For each sweep and condition, the fitness curves."""
-        return json.loads(self.files["details"].read_bytes())
+        write_table(self.files[name], table[["sweep", *table.columns.drop("sweep")]])

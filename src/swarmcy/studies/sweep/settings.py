@@ -19,7 +19,7 @@ from swarmcy.swarm.settings import SwarmSettings
 from swarmcy.swarm.values import is_function_name
 
 # config.yaml spells these out for users to edit, and so cannot serve as the record of what the paper did.
-PAPER_GRID = {
+PAPER_GRID: dict[str, list[Any]] = {
     "kappa": list(range(1, 10)),
     "fov": [quarter * math.pi / 2 for quarter in range(1, 5)],
     "omega": [quarter * math.pi / 2 for quarter in range(1, 5)],
@@ -102,7 +102,10 @@ class Sweep(Settings):
         controls = dict.fromkeys(self.controls if self.controls and any(map(evolves, self.conditions)) else ())
         for control in controls:
             if changed := [axis for axis in self.axes if axis.rpartition(".")[2] in CHANGES[control]]:
-                raise UserError(f"sweep '{self.name}' cannot have the control {control}, since it sweeps {changed[0]}")
+                raise UserError(
+                    f"sweep '{self.name}' cannot have the control {control}, since it sweeps {changed[0]}: "
+                    "list only the other `controls` for it"
+                )
         own: dict[str, Any] = self.model_dump() | {"controls": []}
         return [self, *(self.parse(own | {"name": f"{self.name}-{each}", "control": each}) for each in controls)]
 
@@ -119,6 +122,10 @@ class Sweep(Settings):
     def kinds(self) -> list[str]:
         """The names of the kinds in any of its runs."""
         return list(dict.fromkeys(kind for settings in self.conditions for kind in settings.kinds or ()))
+
+    @property
+    def readings(self) -> list[str]:
+        return list(dict.fromkeys(settings.reading for settings in self.conditions))
 
     @property
     def folder(self) -> str:

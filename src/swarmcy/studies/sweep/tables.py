@@ -1,6 +1,7 @@
-"""The jobs that write the table of runs, which every later job starts from, and what is counted in it."""
+"""The job that writes the table of runs, which every later job starts from, and what is counted in it."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,34 +17,32 @@ from swarmcy.studies.sweep.settings import PAPER_AXES, Sweep
 from swarmcy.swarm.settings import SwarmSettings
 
 
-def write_runs(study: Path, measurements: list[Path], runs: Path, details: Path, files: dict[str, list[str]]) -> None:
-    """`files` has each sweep's measurements in order. The details are those of each condition's first replicate."""
-    tables = Tables(study)
+def write_runs(measurements: list[Path], details: Path, order: dict[str, list[str]], **files: Path) -> None:
+    """`order` has each sweep's measurements. The details are those of each condition's first replicate."""
+    tables = Tables(**files)
     columns = list(dict.fromkeys([*PAPER_AXES, *_differing(tables.study.sweeps)]))
-    kept: dict[str, list[dict[str, Any]]] = {}
+    measured = {name: [run for file in order[name] for run in json.loads(Path(file).read_bytes())] for name in order}
+    curves = {
+        sweep.name: [{name: run[name] for name in BULKY} for run in measured[sweep.name][: len(sweep.conditions)]]
+        for sweep in tables.study.sweeps
+    }
+    write_text(details, json.dumps(curves))
+    tables.write("runs", lambda sweep: pd.DataFrame(_rows(sweep, columns, measured[sweep.name])))
+    tables.write("regimes", lambda sweep: _by_regime(with_estimator(tables.of(sweep), sweep.controller)))
+    tables.write("patterns", lambda sweep: count_patterns(tables.of(sweep), sweep.axes))
 
-    def of_sweep(sweep: Sweep) -> pd.DataFrame:
-        rows, settings = [], [{name: cell(name, value_of(s, name)) for name in columns} for s in sweep.conditions]
-        for number, measured in enumerate(
-            row for file in files[sweep.name] for row in json.loads(Path(file).read_bytes())
-        ):
-            replicate, condition = divmod(number, len(settings))
-            measured = {MEASURED * (name in SwarmSettings.model_fields) + name: v for name, v in measured.items()}
-            own, key = sweep.conditions[condition], measured.pop("key")
-            bulky = {name: measured.pop(name) for name in BULKY}
-            if replicate == 0:
-                kept.setdefault(sweep.name, []).append(bulky)
-            row = (
-                settings[condition]
-                | {"replicate": replicate}
-                | {name: measured[name] for name in ("fitness", "regime")}
-            )
-            row |= {name: measured[f"{name}_{own.controller}"] for name in OF_CONTROLLERS} | measured
-            rows.append(row | {"condition": condition, "reading": own.reading, "seed": own.seed, "key": key})
-        return pd.DataFrame(rows)
 
-    tables.write(runs, of_sweep)
-    write_text(details, json.dumps(kept))
+def _rows(sweep: Sweep, columns: list[str], runs: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """The settings come first, and then the values that most readers want."""
+    cells = [{name: cell(name, value_of(settings, name)) for name in columns} for settings in sweep.conditions]
+    renamed = {name: MEASURED + name for name in SwarmSettings.model_fields}
+    for number, run in enumerate(runs):
+        replicate, condition = divmod(number, len(cells))
+        settings = sweep.conditions[condition]
+        row = cells[condition] | {"replicate": replicate, "fitness": run["fitness"], "regime": run["regime"]}
+        row |= {name: run[f"{name}_{settings.controller}"] for name in OF_CONTROLLERS}
+        row |= {renamed.get(name, name): run[name] for name in run if name != "key" and name not in BULKY}
+        yield row | {"condition": condition, "reading": settings.reading, "seed": settings.seed, "key": run["key"]}
 
 
 def _differing(sweeps: list[Sweep]) -> list[str]:
@@ -59,15 +58,9 @@ def _differing(sweeps: list[Sweep]) -> list[str]:
     return [*(axis for sweep in sweeps for axis in sweep.axes), *differing]
 
 
-def write_counts(regimes: Path, patterns: Path, **inputs: Path) -> None:
-    tables = Tables(**inputs)
-
-    def by_regime(sweep: Sweep) -> pd.DataFrame:
-        groups = with_estimator(tables.of(sweep), sweep.controller).groupby(["replicate", "regime"])
-        return groups[list(SYMBOLS)].mean().assign(runs=groups.size()).reset_index().round(6)
-
-    tables.write(regimes, by_regime)
-    tables.write(patterns, lambda sweep: count_patterns(tables.of(sweep), sweep.axes))
+def _by_regime(runs: pd.DataFrame) -> pd.DataFrame:
+    groups = runs.groupby(["replicate", "regime"])
+    return groups[list(SYMBOLS)].mean().assign(runs=groups.size()).reset_index().round(6)
 
 
 def with_estimator(runs: pd.DataFrame, estimator: str) -> pd.DataFrame:
