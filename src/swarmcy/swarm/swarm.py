@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 from swarmcy.core import load_kernel
 from swarmcy.errors import UserError
 from swarmcy.swarm import arena, start
-from swarmcy.swarm.breeding import Breeder
 from swarmcy.swarm.frames import has_network, kind_names
 from swarmcy.swarm.functions import FitnessFunction, Functions, UserFunction, name_functions
 from swarmcy.swarm.run import Run, new_provenance
@@ -44,7 +43,7 @@ class Swarm:
         )
         kept_frames = min(s.frames, MAX_RECORDED // (s.agents * (s.kappa + 3)))
         self._engine = self._kernel.Engine(s, start.swarm_key(s), arena.period(s), kept_frames)
-        self._breeder = Breeder(s, self._kernel, self._engine)
+        self._breeder = self._kernel.Breeder(self._engine)
         self._interval = self._kernel.Recording(s.interval if self._scorers else 0, s)
         self._moment = [_read_only(array[0]) for array in self._engine.moment.arrays]
         self._means: list[list[float]] = []  # of each breeding, and perhaps of one that an interrupt called off
@@ -126,13 +125,11 @@ class Swarm:
             end = s.replace(steps=end).steps
         while engine.step < end:
             engine.use_threads(threads)
-            breeding = None
-            if self._recent_steps() == s.interval:
-                breeding = self._breeder.breed(engine.total + self._recent_scores(), engine.age + s.interval)
-                self._means[engine.generation :] = [breeding.means]
+            if breeds := self._recent_steps() == s.interval:
+                self._means[engine.generation :] = [self._breeder.breed(self._recent_scores())]
             engine.advance(
                 min(end, (engine.step // s.interval + 1) * s.interval),
-                breeding,
+                self._breeder if breeds else None,
                 self._interval if self._scorers else None,
                 self._ask_rules if self._rules else None,
             )

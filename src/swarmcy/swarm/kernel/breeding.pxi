@@ -1,11 +1,11 @@
-# Fitness sharing and the making of children, within one kind. Nothing here changes the swarm.
+# Fitness sharing and the making of children, within each kind. Only `start_generation` changes the swarm.
 
 cdef struct Pool:  # agents and blocks are counted from the block of the kind's first agent
     int first, end, blocks, genes
     const floats* weights
     floats* distances  # between genomes
     floats* row_sums  # of the distances, for each block
-    const int64_t* changed  # the `count` agents whose distances are to be measured, in order
+    const int* changed  # the `count` agents whose distances are to be measured, in order
     const float* changed_genes  # (changed, gene)
     int count
     float reach, exponent  # of sharing
@@ -142,55 +142,150 @@ cdef class GenePool(Memory):
     """The genomes of one kind. It keeps the distances between them, and measures only those that have changed."""
 
     cdef Engine engine
-    cdef object settings
     cdef const Kind* kind
     cdef Pool p
-    cdef double[::1] counted
+    cdef int size, births
+    cdef float radius, mutation_rate, mutation_size
+    cdef vector[double] niches
+    cdef vector[pair[double, int]] ranking  # of shared fitness and agent; the first `births` are replaced
+    cdef vector[float] children  # (child, gene)
 
     def __init__(self, Engine engine, int number, settings):
         cdef Pool* p = &self.p
-        self.engine, self.settings, self.kind = engine, settings, &engine.s.kinds[number]
-        p.first, p.genes = self.kind.first % LANES, engine.s.genes
-        p.end = p.first + self.kind.end - self.kind.first
+        self.engine, self.kind = engine, &engine.s.kinds[number]
+        p.first, p.genes, self.size = self.kind.first % LANES, engine.s.genes, self.kind.end - self.kind.first
+        p.end = p.first + self.size
         p.blocks, p.weights = (p.end + LANES - 1) // LANES, engine.s.weights + self.kind.first // LANES * p.genes
         p.distances = <floats*>self.allocate(p.blocks * (p.blocks + 1) // 2 * LANES)
-        p.row_sums, self.counted = <floats*>self.allocate(p.blocks), np.empty(p.end - p.first)
-        p.exponent = settings.sharing_exponent
+        p.row_sums = <floats*>self.allocate(p.blocks)
+        p.exponent, self.radius = settings.sharing_exponent, settings.sharing_radius
+        self.mutation_rate, self.mutation_size = settings.mutation_rate, settings.mutation_size
+        share = settings.replaced * settings.evolution
+        at_least = bool(engine.settings.kinds and share and self.size > 1)  # so that a handful of predators evolves too
+        self.births = max(math.floor(share * self.size + 1e-9), at_least)
+        self.niches.resize(self.size)
+        self.ranking.resize(self.size)
 
-    def niches(self):
-        """For each of the kind's agents, the number by which its fitness is divided."""
-        cdef uint8_t[::1] is_changed = self.engine.changed[self.kind.first:self.kind.end]
-        cdef int64_t[::1] changed = np.asarray(is_changed).nonzero()[0]
-        cdef int i, gene, count = changed.shape[0]
-        cdef float[:, ::1] genes = np.zeros((count + 3, self.p.genes), np.float32)
-        cdef float radius = self.settings.sharing_radius
-        cdef int threads = self.engine.parts.count
-        cdef uint32_t[:, ::1] columns = np.zeros((threads, self.p.blocks * LANES * LANES), np.uint32)
+    cdef update_niches(self):
+        cdef uint8_t* is_changed = &self.engine.changed[self.kind.first]
+        cdef int i, threads = self.engine.parts.count, genes = self.p.genes
+        cdef vector[int] changed
+        cdef vector[float] changed_genes
+        cdef vector[uint32_t] columns
         cdef Pool pools[MAX_THREADS]
         cdef Team team
-        if count:
-            self.p.changed, self.p.changed_genes, self.p.count = &changed[0], &genes[0, 0], count
-            for i in range(threads):
-                pools[i] = self.p
-                pools[i].columns = <words*>&columns[i, 0]
-            team.start(threads)
-            with nogil:
-                for i in range(count):
-                    for gene in range(self.p.genes):
-                        genes[i, gene] = genome(&self.engine.s, self.kind.first + changed[i])[gene * LANES]
-                    changed[i] += self.p.first
-                count_niches(&team, pools, threads, radius, &self.counted[0])
-            is_changed[:] = 0
-        return self.counted.base
+        for i in range(self.size):
+            if is_changed[i]:
+                changed.push_back(self.p.first + i)
+        if changed.empty():
+            return
+        changed_genes.resize((changed.size() + 3) * genes)
+        columns.resize(threads * self.p.blocks * LANES * LANES)
+        self.p.changed, self.p.changed_genes, self.p.count = changed.data(), changed_genes.data(), changed.size()
+        for i in range(threads):
+            pools[i] = self.p
+            pools[i].columns = <words*>columns.data() + i * self.p.blocks * LANES
+        team.start(threads)
+        with nogil:
+            for i in range(self.p.count):
+                copy_genes(genome(&self.engine.s, self.kind.first - self.p.first + changed[i]), LANES,
+                           &changed_genes[i * genes], 1, genes)
+            count_niches(&team, pools, threads, self.radius, self.niches.data())
+        memset(is_changed, 0, self.size)
 
-    def children(self, const double[::1] shared_fitness, const int64_t[::1] replaced):
-        """(child, gene): the next generation's genomes for the agents `replaced`, from parents in the whole kind."""
-        cdef float rate = self.settings.mutation_rate, size = self.settings.mutation_size
-        cdef double[::1] cumulative = np.add.accumulate(shared_fitness)
-        cdef int64_t i, work = 0, count = replaced.shape[0]
-        cdef float[:, ::1] genes = np.empty((count + LANES, self.p.genes), np.float32)  # a row ends in a whole vector
-        for i in range(count):
-            answer_signals(&work, 50 * self.p.genes)
-            make_child(&self.engine.s, self.kind, &cumulative[0], self.engine.generation + 1, replaced[i], rate, size,
-                       &genes[i, 0])
-        return genes.base[:count]
+    cdef breed(self, double* fitness):
+        """Divide the kind's `fitness` by its niches, and make children for the least fit."""
+        cdef vector[double] cumulative
+        cdef int64_t i, work = 0, genes = self.p.genes
+        self.update_niches()
+        cumulative.resize(self.size)
+        for i in range(self.size):
+            fitness[i] /= self.niches[i]
+            cumulative[i] = cumulative[i - 1] + fitness[i] if i else fitness[i]
+            self.ranking[i].first, self.ranking[i].second = fitness[i], self.kind.first + i
+        nth_element(self.ranking.begin(), self.ranking.begin() + self.births, self.ranking.end())
+        self.children.resize(self.births * genes + LANES)  # a child ends in a whole vector
+        for i in range(self.births):
+            answer_signals(&work, 50 * genes)
+            make_child(&self.engine.s, self.kind, cumulative.data(), self.engine.generation + 1, self.ranking[i].second,
+                       self.mutation_rate, self.mutation_size, &self.children[i * genes])
+
+    cdef void replace(self) noexcept:
+        cdef int i, agent, genes = self.p.genes
+        for i in range(self.births):
+            agent = self.ranking[i].second
+            copy_genes(&self.children[i * genes], 1, genome(&self.engine.s, agent), LANES, genes)
+            self.engine.changed[agent], self.engine.totals[agent], self.engine.ages[agent] = 1, 0, 0
+
+
+cdef inline void copy_genes(const float* source, size_t step, float* target, size_t target_step,
+                            size_t genes) noexcept nogil:
+    cdef size_t gene
+    for gene in range(genes):
+        target[gene * target_step] = source[gene * step]
+
+
+cdef inline double add_exactly(double* total, double value) noexcept nogil:
+    """Add, and return what rounding lost (Knuth's two-sum)."""
+    cdef double before = total[0], added = (before + value) - before
+    total[0] += value
+    return (before - (total[0] - added)) + (value - added)
+
+
+cdef object exact_mean(const double* values, int count):
+    """The sum is rounded once. Two doubles nearly always hold it, which is quicker than `fsum`."""
+    cdef double high = 0, low = 0
+    cdef int i
+    for i in range(count):
+        if add_exactly(&low, add_exactly(&high, values[i])) != 0:
+            return math.fsum([values[i] for i in range(count)]) / count
+    return (high + low) / count if count else math.nan
+
+
+cdef class Breeder:
+    """Works out a breeding in full before anything in the swarm changes."""
+
+    cdef Engine engine
+    cdef list pools
+    cdef bint has_kinds, forgets
+    cdef vector[double] total, fitness
+
+    def __init__(self, Engine engine):
+        settings = engine.settings
+        self.engine, self.has_kinds, self.forgets = engine, bool(settings.kinds), settings.fitness_since == "breeding"
+        self.pools = [
+            GenePool(engine, number, kind.settings)
+            for number, kind in enumerate(settings.each_kind())
+            if kind.size and kind.settings.rule == "network"
+        ]
+        self.total.resize(engine.s.agents)
+        self.fitness.resize(engine.s.agents)
+
+    def breed(self, const double[::1] scores):
+        """From the interval's summed scores. Returns the mean fitness, the mean shared fitness and each kind's mean."""
+        cdef const State* s = &self.engine.s
+        cdef double* fitness = self.fitness.data()
+        cdef GenePool pool
+        cdef int i
+        for i in range(s.agents):
+            self.total[i] = self.engine.totals[i] + scores[i]
+            fitness[i] = self.total[i] / (self.engine.ages[i] + self.engine.interval)
+        means = [exact_mean(fitness, s.agents)]
+        for i in range(s.kind_count if self.has_kinds else 0):
+            means.append(exact_mean(fitness + s.kinds[i].first, s.kinds[i].end - s.kinds[i].first))
+        for pool in self.pools:
+            pool.breed(fitness + pool.kind.first)
+        means.insert(1, exact_mean(fitness, s.agents))
+        return means
+
+    cdef void start_generation(self) noexcept:
+        cdef Engine engine = self.engine
+        cdef GenePool pool
+        cdef int i
+        engine.generation, engine.has_sensed = engine.generation + 1, False
+        memset(engine.s.score, 0, engine.s.blocks * sizeof(floats))
+        for i in range(engine.s.agents):
+            engine.totals[i] = 0 if self.forgets else self.total[i]
+            engine.ages[i] = 0 if self.forgets else engine.ages[i] + engine.interval
+        for pool in self.pools:
+            pool.replace()

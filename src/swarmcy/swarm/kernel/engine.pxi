@@ -90,6 +90,7 @@ cdef class Engine(Memory):
     cdef Parts parts
     cdef object settings, weights, order
     cdef double unit
+    cdef int64_t interval, frame_every
     cdef public int64_t step, generation  # the steps and breedings so far
     cdef readonly object pose  # rows x, y and heading, in counts
     cdef readonly object kept_poses  # of the latest frames: frame n is at n modulo their number
@@ -97,6 +98,8 @@ cdef class Engine(Memory):
     cdef readonly object total, age  # the score and the steps that count towards fitness, up to the last breeding
     cdef readonly Recording moment  # the frame that users' rules are given
     cdef readonly object users_turns  # their answer, in radians
+    cdef uint32_t[:, :, ::1] kept  # `kept_poses` as the kernel sees it, and likewise the next three
+    cdef double[::1] totals, ages, turns
     cdef uint8_t[::1] changed  # 1 for a genome that its GenePool has not measured yet
     cdef bint has_sensed  # whether what `sense` wrote is of the present state
 
@@ -134,8 +137,10 @@ cdef class Engine(Memory):
             self.allocate_scan(row)
         if s.uses_cells:
             self.allocate_cells(row)
-        self.kept_poses = np.empty((kept_frames, 3, s.agents), np.uint32)
+        self.interval, self.frame_every = settings.interval, settings.frame_every
+        self.kept = self.kept_poses = np.empty((kept_frames, 3, s.agents), np.uint32)
         self.total, self.age, self.users_turns = np.zeros((3, s.agents))
+        self.totals, self.ages, self.turns = self.total, self.age, self.users_turns
         self.moment, self.changed = Recording(1, settings), np.ones(s.agents, np.uint8)
         self.parts = Parts.of(s, 1)
 
@@ -237,19 +242,17 @@ cdef class Engine(Memory):
         self.weights[np.divmod(np.arange(self.s.agents), LANES)] = genomes
         self.changed[:] = 1
 
-    def advance(self, int64_t end, breeding=None, Recording interval=None, ask_rules=None):
+    def advance(self, int64_t end, Breeder breeder=None, Recording interval=None, ask_rules=None):
         """Take the steps up to `end`, which must not lie beyond the next breeding.
 
-        A `breeding` takes effect together with the first step. `interval` is given the state before each step.
-        `ask_rules` is called before each step to read `moment` and write `users_turns`.
+        What `breeder` has just bred takes effect together with the first step. `interval` is given the state before
+        each step. `ask_rules` is called before each step to read `moment` and write `users_turns`.
         """
         cdef Parts parts = self.parts
         cdef State* s = parts.states
         cdef Team team
-        cdef uint32_t[:, :, ::1] kept = self.kept_poses
-        cdef double[::1] users_turns = self.users_turns
-        cdef int64_t first = self.step, work = 0, every = self.settings.frame_every, length = self.settings.interval
-        cdef bint asking = ask_rules is not None, is_bred = breeding is not None, recording = interval is not None
+        cdef int64_t first = self.step, work = 0
+        cdef bint asking = ask_rules is not None, is_bred = breeder is not None, recording = interval is not None
         cdef int i
         for i in range(parts.count):
             s[i].first_step = first
@@ -267,28 +270,19 @@ cdef class Engine(Memory):
                     self.moment.write(s, self.unit, 0)
                     with gil:
                         ask_rules()
-                    take_users_turns(s, &users_turns[0])
+                    take_users_turns(s, &self.turns[0])
                 if is_bred and self.step == first:
                     with gil:
-                        self.start_generation(breeding.total, breeding.age, breeding.replaced, breeding.children)
+                        breeder.start_generation()
                 if not self.has_sensed:
                     sense(s)
                 if recording:
-                    interval.write(s, self.unit, self.step - self.generation * length)
-                if self.step % every == 0:
-                    copy_pose(s, &kept[self.step // every % kept.shape[0], 0, 0])
+                    interval.write(s, self.unit, self.step - self.generation * self.interval)
+                if self.step % self.frame_every == 0:
+                    copy_pose(s, &self.kept[self.step // self.frame_every % self.kept.shape[0], 0, 0])
                 act(s)
                 self.step += 1
                 answer_signals(&work, s.agents * <int64_t>(s.agents + s.genes))
-
-    cdef start_generation(self, total, age, const int64_t[::1] replaced, const float[:, ::1] children):
-        cdef int i, gene
-        self.total, self.age, self.generation, self.has_sensed = total, age, self.generation + 1, False
-        memset(self.s.score, 0, self.s.blocks * sizeof(floats))
-        for i in range(replaced.shape[0]):
-            self.changed[replaced[i]] = 1
-            for gene in range(self.s.genes):
-                genome(&self.s, replaced[i])[gene * LANES] = children[i, gene]
 
     def record(self, pose, Recording recording, size_t frame):
         """Write the frame of a swarm in `pose`."""

@@ -10,7 +10,9 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport M_PI, remainder
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
-from libcpp.algorithm cimport sort, upper_bound
+from libcpp.algorithm cimport nth_element, upper_bound
+from libcpp.pair cimport pair
+from libcpp.vector cimport vector
 
 from swarmcy.core.lanes cimport *
 from swarmcy.core.streams cimport Draw, normal_pair, scramble, threefry, uniform
