@@ -113,28 +113,34 @@ cdef inline int list_cells(State* s, Boxes home, int districts, float near, floa
     return count
 
 
-cdef void fill_cells_with_moves(State* s) noexcept nogil:
+cdef void prepare_collisions(State* s) noexcept nogil:
+    cdef const words* nearest
     cdef words* own
-    cdef int cell
+    cdef int cell, b
     for cell in range(s.first, s.end):
         own = s.cells + cell * FIELDS
         own[NEXT_X], own[NEXT_Y] = gather(s.next_x, own[AGENT]), gather(s.next_y, own[AGENT])
+    for b in range(s.first, s.end):
+        s.undecided[b], nearest = ~s.stopped[b], s.offsets + 2 * TRIED_FIRST * b
+        if s.choosing_view == ALL_ROUND:
+            s.undecided[b] &= below(squared_length(nearest[0], nearest[1]), F(s.collision_reach ** 2))
 
 
 cdef void cell_collisions(State* s) noexcept nogil:
-    """Pair each agent that is not yet stopped with the cells in its reach, and test the pairs in batches."""
-    cdef float reach = ((s.contact + 2 * s.longest_stride) * 1.001) ** 2
+    """Pair each undecided agent with the cells in its reach, and test the pairs in batches."""
+    cdef float reach = s.collision_reach ** 2
     cdef const words* f
     cdef words* own
     cdef floats gap
     cdef words undecided, pair
-    cdef int cell, k, agent, districts = 0, count = 0
+    cdef int cell, cells, k, agent, districts = 0, count = 0
     for cell in range(s.first, s.end):
         if cell % LANES == 0:
             districts = list_districts(s, load_box(s.district_boxes, cell // LANES), reach)
         own = s.cells + cell * FIELDS
-        undecided = ~gather(s.stopped, own[AGENT])
-        for k in range(list_cells(s, load_box(s.cell_boxes, cell), districts, 0, reach)):
+        undecided = gather(s.undecided, own[AGENT])
+        cells = list_cells(s, load_box(s.cell_boxes, cell), districts, 0, reach) if lane_bits(undecided) else 0
+        for k in range(cells):
             gap = squared_gap_to(load_box(s.cell_boxes, s.near_cells[k]), own[X], own[Y])
             pair = W(s.near_cells[k] << 16) | own[AGENT]
             count += list_where(s.pairs + count, pair, undecided & bits_of(gap - F(reach)))

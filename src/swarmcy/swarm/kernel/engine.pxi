@@ -132,6 +132,7 @@ cdef class Engine(Memory):
         self.allocate_scratch(s)
         for kind in settings.each_kind():
             self.add_kind(kind.agents.start, kind.agents.stop, kind.settings)
+        s.collision_reach = (s.contact + 2 * s.longest_stride) * 1.001
         s.own_axes = settings.axes == "own" and s.end_network > 0
         if s.scanned:
             self.allocate_scan(row)
@@ -190,7 +191,7 @@ cdef class Engine(Memory):
         self.weights = self.last_array.view(np.float32).reshape(s.blocks, s.genes, LANES).transpose(0, 2, 1)
         s.ahead_x, s.ahead_y = <floats*>self.allocate(row), <floats*>self.allocate(row)
         s.next_x, s.next_y = <words*>self.allocate(row), <words*>self.allocate(row)
-        s.stopped = <words*>self.allocate(row)
+        s.stopped, s.farthest = <words*>self.allocate(row), <floats*>self.allocate(row)
         s.draws, s.offsets = <floats*>self.allocate(NOISE_STEPS * row), <words*>self.allocate(2 * TRIED_FIRST * row)
         s.neighbours = <words*>self.allocate(s.blocks * s.kappa)
         s.chosen = <words*>self.allocate(s.blocks * s.kappa + MAX_KAPPA)
@@ -205,7 +206,6 @@ cdef class Engine(Memory):
     cdef allocate_scan(self, int row):
         cdef State* s = &self.s
         s.groups = (s.agents + 3) // 4
-        s.collision_reach = int(min((s.contact + 2 * s.longest_stride) / 65536 + 2, 46000) ** 2)
         s.views, s.packed = <PackedView*>self.allocate(4 * row + 4), <words*>self.allocate(2 * row)
         s.last_packed, s.closest = <words*>self.allocate(row), <words*>self.allocate(row)
         s.member_positions, s.nearest_groups = <words*>self.allocate(row), <words*>self.allocate(MAX_KAPPA)
@@ -223,7 +223,7 @@ cdef class Engine(Memory):
         cdef State* s = &self.s
         s.order, s.districts = <uint64_t*>self.allocate(2 * row), (s.blocks + LANES - 1) // LANES
         self.order = self.last_array.view(np.uint64)[:s.agents]
-        s.cells = <words*>self.allocate(FIELDS * row)
+        s.cells, s.undecided = <words*>self.allocate(FIELDS * row), <words*>self.allocate(row)
         s.cell_slots, s.slots_at = <words*>self.allocate(s.blocks * s.kappa), <words*>self.allocate(row)
         s.cell_boxes, s.district_boxes = <Boxes*>self.allocate(4 * row), <Boxes*>self.allocate(4 * row)
 

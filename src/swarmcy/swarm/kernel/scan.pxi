@@ -24,7 +24,7 @@ cdef void prepare_scan(State* s) noexcept nogil:
         s.packed[b] = (<words*>(packed + padded))[b] = s.views[b].position = pack(s.x[b], s.y[b])
     for spare in range(s.agents, padded):
         packed[spare] = packed[s.agents - 1]
-    if s.view != ALL_ROUND:
+    if s.choosing_view != ALL_ROUND:
         for b in range(s.blocks):
             e = edges_of(s, s.ahead_x[b], s.ahead_y[b])
             s.views[b].left = pack_direction(e.left_x, e.left_y)
@@ -229,13 +229,14 @@ cdef void scan_collisions(State* s) noexcept nogil:
     cdef const words* itself
     cdef words position, gap, closest, in_reach, padding = ~real_agents(s, s.blocks - 1)
     cdef float inner = s.contact / 65536 - 1.5, outer = inner + 3  # rounding moves a distance by √2 at most
+    cdef float reach = min(s.collision_reach / 65536 + 2, 46000)
     cdef words certain = W(<uint32_t>(inner * inner)), possible = W(<uint32_t>(outer * outer))
     cdef size_t b, i, agent, count = 0, last = s.blocks - 1
     cdef bint hit
     for b in range(last + 1):
         proposed[b] = pack(s.next_x[b], s.next_y[b])
         closest = s.chosen[b * s.kappa] & W(-s.table) if s.choosing_view == ALL_ROUND else s.closest[b]
-        in_reach = closest - W(s.collision_reach)
+        in_reach = closest - W(<uint32_t>(reach * reach))
         count += list_where(undecided + count, agents_of(b), in_reach & ~s.stopped[b] & real_agents(s, b))
     for i in range(count):
         agent = undecided[i]

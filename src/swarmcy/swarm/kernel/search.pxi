@@ -65,38 +65,40 @@ cdef void rank(int kappa, Search* q, const words* distances, const uint32_t* age
 
 cdef inline void rank_candidates(const State* s, Search* q, View view, const uint32_t* candidates, int count,
                                  bint may_be_own) noexcept nogil:
-    """Measure and rank a batch. A candidate is given by its index in `cells`."""
+    """Measure a batch, and rank those below some lane's limit. A candidate is given by its index in `cells`."""
     cdef words distances[BATCH + LANES + 3]
     cdef uint32_t agents[BATCH + LANES + 3]
     cdef const uint32_t* other
     cdef words distance, x = q.x, y = q.y
     cdef Edges edges = q.edges
     cdef floats dx, dy
-    cdef int i
-    for i in range(count):
+    cdef words limit = W(FAR) if may_be_own else bits_of(q.limit)
+    cdef size_t i, kept = 0
+    for i in range(<size_t>count):
         other = scalars(s.cells) + candidates[i]
         dx, dy = to_floats(W(other[X * LANES]) - x), to_floats(W(other[Y * LANES]) - y)
         distance = choose_words(out_of_view(view, &edges, dx, dy), W(FAR), bits_of(dx * dx + dy * dy))
         if may_be_own:
             distance = choose_words(equal_words(W(other[AGENT * LANES]), q.agent), W(FAR), distance)
-        distances[i], agents[i] = distance, other[AGENT * LANES]
+        distances[kept], agents[kept] = distance, other[AGENT * LANES]
+        kept += may_be_own or lane_bits(distance - limit) != 0
     for i in range(3):
-        distances[count + i], agents[count + i] = W(FAR), 0
-    rank(s.kappa, q, distances, agents, count)
+        distances[kept + i], agents[kept + i] = W(FAR), 0
+    rank(s.kappa, q, distances, agents, kept)
 
 
 cdef inline int list_agents(const State* s, int cell, words wanted, uint32_t* found) noexcept nogil:
     return list_where(found, agents_of(cell * FIELDS), wanted & real_agents(s, cell))
 
 
-cdef inline void search_as(State* s, Search* q, View view, int cell) noexcept nogil:
+cdef inline void search_as(State* s, Search* q, View view, int cell, int around) noexcept nogil:
     cdef uint32_t candidates[BATCH + LANES]
     cdef Boxes home = load_box(s.cell_boxes, cell)
     cdef float near = 0, far = 2 * highest(home.half_width * home.half_height)
     cdef const words* fields
     cdef words wanted
     cdef int k, other, cells, districts, count = 0
-    for other in range(max(cell - 1, 0), min(cell + 2, s.blocks)):  # these give the first limits
+    for other in range(max(cell - around, 0), min(cell + around + 1, s.blocks)):  # these give the first limits
         count += list_agents(s, other, W(0xffffffffu), candidates + count)
     rank_candidates(s, q, view, candidates, count, True)
     while near < min(q.widest_limit, 1e19):
@@ -111,30 +113,41 @@ cdef inline void search_as(State* s, Search* q, View view, int cell) noexcept no
             other = s.near_cells[k]
             fields = s.cells + other * FIELDS
             wanted = bits_of(squared_gap_to(home, fields[X], fields[Y]) - F(q.widest_limit))
-            count += list_agents(s, other, wanted, candidates + count) * (<unsigned>(other - cell + 1) > 2)
+            count += list_agents(s, other, wanted, candidates + count) * (abs(other - cell) > around)
             if count >= BATCH or k == cells - 1:
                 rank_candidates(s, q, view, candidates, count, False)
                 count = 0
         near, far = far, 16 * far
 
 
-cdef void search(State* s, Search* q, View view, unsigned cell) noexcept nogil:
-    if view == ALL_ROUND: search_as(s, q, ALL_ROUND, cell)
-    elif view == HALF_PLANE: search_as(s, q, HALF_PLANE, cell)
-    elif view == NARROW: search_as(s, q, NARROW, cell)
-    else: search_as(s, q, WIDE, cell)
+cdef bint search(State* s, Search* q, View view, unsigned cell, words limit, int around) noexcept nogil:
+    """Start with the cells up to `around` away on the curve. Returns whether each lane found κ below `limit`."""
+    cdef int k
+    for k in range(min(2 * s.kappa + 1, MAX_KAPPA)):
+        q.best[k] = join(limit, W(0))
+    if view == ALL_ROUND: search_as(s, q, ALL_ROUND, cell, around)
+    elif view == HALF_PLANE: search_as(s, q, HALF_PLANE, cell, around)
+    elif view == NARROW: search_as(s, q, NARROW, cell, around)
+    else: search_as(s, q, WIDE, cell, around)
+    return not lane_bits(equal_words(first_words(q.best[s.kappa - 1]), limit))
 
 
 cdef void cell_neighbours(State* s, View view) noexcept nogil:
+    """The κ nearest of all are at most two strides farther than a step ago, unless the user has moved them."""
     cdef Search q
+    cdef floats reach
     cdef words empty
+    cdef bint found = False
     cdef int cell, k, kappa = s.kappa
     for cell in range(s.first, s.end):
         q.agent, q.x, q.y = s.cells[cell * FIELDS + AGENT], s.cells[cell * FIELDS + X], s.cells[cell * FIELDS + Y]
-        q.edges = edges_of(s, from_bits(gather(s.ahead_x, q.agent)), from_bits(gather(s.ahead_y, q.agent)))
-        for k in range(min(2 * kappa + 1, MAX_KAPPA)):
-            q.best[k] = join(W(FAR), W(0))
-        search(s, &q, view, cell)
+        if view == ALL_ROUND:
+            reach = from_bits(gather(s.farthest, q.agent)) * F(1.0001 / s.unit) + F(2 * s.longest_stride)
+            found = search(s, &q, view, cell, least_words(bits_of(reach * reach), W(FAR)), 0)
+        else:
+            q.edges = edges_of(s, from_bits(gather(s.ahead_x, q.agent)), from_bits(gather(s.ahead_y, q.agent)))
+        if not found:
+            search(s, &q, view, cell, W(FAR), 1)
         for k in range(kappa):
             empty = equal_words(first_words(q.best[k]), W(FAR)) & W(0x80000000u)
             s.cell_slots[cell * kappa + k] = second_words(q.best[k]) | empty

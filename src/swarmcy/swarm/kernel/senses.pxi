@@ -45,6 +45,7 @@ cdef inline floats sense_positions_as(State* s, int b, int table, View masking_v
         if rotating:
             dx, dy = dx * ahead_x + dy * ahead_y, dy * ahead_x - dx * ahead_y
         inputs[2 * k], inputs[2 * k + 1] = choose(found, F(0), dx), choose(found, F(0), dy)
+    s.farthest[b] = distance
     return closeness
 
 

@@ -71,6 +71,7 @@ cdef struct State:  # each thread has a copy, with its own blocks and its own ar
     uint64_t key
     float unit  # the length of one count of a position
     float longest_stride, contact  # a move and the collision radius, in counts
+    float collision_reach  # agents farther apart than this cannot stop each other
 
     # One vector for each block. Turns are in half counts of a heading, so that any turn fits a signed word.
     floats* stride
@@ -87,6 +88,7 @@ cdef struct State:  # each thread has a copy, with its own blocks and its own ar
     uint32_t* xy  # x and y again, side by side for each agent, unless the table `is_shuffled`
     floats* score
     floats* closeness
+    floats* farthest  # the distance to the last neighbour chosen, as a length
     floats* ahead_x  # the cosine and sine of the heading
     floats* ahead_y
     words* next_x  # the proposed position
@@ -105,7 +107,6 @@ cdef struct State:  # each thread has a copy, with its own blocks and its own ar
 
     # Only for scanning. Agents are taken in groups of four, and the last agent fills up the last group.
     int groups
-    uint32_t collision_reach  # agents farther apart than this squared distance cannot stop each other
     PackedView* views  # one for each block, and one more for a batch of agents from any blocks
     words* packed  # 16-bit positions, listed twice over so that a scan can start anywhere without wrapping
     words* last_packed  # the positions at the last scan, from which `chosen` was found
@@ -119,6 +120,7 @@ cdef struct State:  # each thread has a copy, with its own blocks and its own ar
 
     # Only for cells
     int districts
+    words* undecided  # top bit: the agent may collide, and is not yet stopped
     uint64_t* order  # an index on Hilbert's curve in the high 32 bits, and an agent in the low
     words* cells  # (cell, field)
     words* cell_slots  # (cell, slot): the neighbours that the search found

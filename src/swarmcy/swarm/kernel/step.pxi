@@ -97,6 +97,6 @@ cdef void act(State* s) noexcept nogil:
     if s.collisions and s.scanned:
         scan_collisions(s)
     elif s.collisions:
-        on_threads(fill_cells_with_moves, s)
+        on_threads(prepare_collisions, s)
         on_threads(cell_collisions, s)
     on_threads(make_moves, s)
