@@ -125,6 +125,7 @@ def test_a_thinned_grid_has_every_level_of_every_axis():
         ({"grid": {"agents": [50, 8], "kappa": [2, 9]}}, "kappa = 9 .* agents = 8"),
         ({"grid": [1, 2]}, "grid = "),
         ({"kappa": 3}, "both a setting and an axis"),
+        ({"noise": [0, 0.1]}, r"the paper's grid.*`grid: \{noise: \[0, 0.1\]\}`"),
         ({"replicates": 1000}, "3,024,000 runs"),
         ({"replicates": 0}, "replicates = 0"),
         ({"sweeps": {"main": None}}, "every sweep is null"),

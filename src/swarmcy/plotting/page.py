@@ -66,5 +66,5 @@ def picture_of(path: Path) -> Picture:
 
 @cache
 def _as_webp(png: bytes) -> str:
-    Image.open(io.BytesIO(png)).convert("RGB").save(data := io.BytesIO(), "WEBP", quality=65, method=3)
+    Image.open(io.BytesIO(png)).convert("RGB").save(data := io.BytesIO(), "WEBP", quality=65, method=2)
     return f"data:image/webp;base64,{base64.b64encode(data.getvalue()).decode()}"

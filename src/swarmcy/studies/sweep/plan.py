@@ -94,6 +94,8 @@ class SweepPlan:
         """A stage's files, with the study's runs and its description."""
         if root in (self.main, self.quick):
             self.planner.notices.update(dict.fromkeys(sweep.describe() for sweep in self.sweeps(root)))
+        if root == self.main and not self.config.paper and "grid" not in self.planner.config.shared:
+            self.planner.notices["A config without `grid` has the paper's. For no axes, write `grid: {}`."] = None
         receipts = {self._receipt(name) for names in self._cut(root).values() for name in names}
         return [*sorted(receipts), *self.expand(root, "study.json", *files)]
 
