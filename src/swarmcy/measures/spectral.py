@@ -22,6 +22,7 @@ FEW_FRAMES, FEW_INDIVIDUALS = 25, 50  # up to either, an iteration over many fra
 REACH = 6.5  # in σ: large groups drop weights beyond it, which are below 1e-9
 STENCIL, NODES_PER_SIGMA = 8, 4  # interpolation that gets each weight right to about 1e-6
 MOST_CELLS = 1000  # of the coarse graph that guides the iteration
+MOST_DIRECTIONS = 24  # that the iteration remembers
 
 
 def global_order(
@@ -104,19 +105,39 @@ def _of_large_group(points: np.ndarray, box: Box, self_weight: bool) -> tuple[fl
     root = np.sqrt(degrees)
     solve_coarsely = _coarse_solver(tree.data, degrees, sigma, box)
 
-    def laplacian(column: np.ndarray) -> np.ndarray:
-        scaled = column[:, 0] / root
-        return column - ((product(scaled) - excess * scaled) / root)[:, None]
+    def laplacian(vector: np.ndarray) -> np.ndarray:
+        scaled = vector / root
+        return vector - (product(scaled) - excess * scaled) / root
 
-    def rough_inverse(column: np.ndarray) -> np.ndarray:
-        """It decides only how soon the iteration converges."""
-        return column + (root * solve_coarsely(root * column[:, 0]))[:, None]
-
-    start = rough_inverse(np.random.default_rng(0).normal(size=(len(points), 1)))
-    (second,), _ = scipy.sparse.linalg.lobpcg(
-        laplacian, start, M=rough_inverse, Y=root[:, None], tol=2 * LARGE_GROUP_RESOLUTION, maxiter=1000, largest=False
-    )
+    second = _second_lowest(laplacian, lambda vector: vector + root * solve_coarsely(root * vector), root)
     return (second / 2 if second / 2 >= LARGE_GROUP_RESOLUTION else 0), sigma
+
+
+def _second_lowest(matrix: Product, rough_inverse: Product, lowest: np.ndarray) -> float:
+    """The eigenvalue, given the `lowest` eigenvector, by Davidson's method. `rough_inverse` decides only its speed.
+
+    It remembers many directions, since a torus or a round group has several eigenvalues that are nearly equal.
+    """
+    lowest = lowest / np.linalg.norm(lowest)
+    basis, images = np.empty((2, MOST_DIRECTIONS, len(lowest)))
+    projected, count = np.zeros((MOST_DIRECTIONS, MOST_DIRECTIONS)), 0
+    residual = np.random.default_rng(0).normal(size=len(lowest))
+    for _ in range(1000):
+        new = rough_inverse(residual - lowest * (lowest @ residual))
+        for _ in range(2):  # the second time removes what rounding left
+            new -= lowest * (lowest @ new) + basis[:count] @ new @ basis[:count]
+        basis[count] = new / np.linalg.norm(new)
+        images[count], count = matrix(basis[count]), count + 1
+        projected[count - 1, :count] = basis[:count] @ images[count - 1]
+        values, mixtures = np.linalg.eigh(projected[:count, :count])
+        residual = mixtures[:, 0] @ images[:count] - values[0] * (mixtures[:, 0] @ basis[:count])
+        if min(np.linalg.norm(residual), values[0]) < 2 * LARGE_GROUP_RESOLUTION:
+            break
+        if count == MOST_DIRECTIONS:  # go on from the best of them
+            count //= 3
+            basis[:count], images[:count] = mixtures[:, :count].T @ basis, mixtures[:, :count].T @ images
+            projected[:count, :count] = np.diag(values[:count])
+    return values[0]
 
 
 def _coarse_solver(points: np.ndarray, degrees: np.ndarray, sigma: float, box: Box) -> Product:
