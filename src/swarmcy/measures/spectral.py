@@ -21,7 +21,8 @@ RESOLUTION, LARGE_GROUP_RESOLUTION = 1e-12, 1e-6  # a smaller ψ is 0
 FEW_FRAMES, FEW_INDIVIDUALS = 25, 50  # up to either, an iteration over many frames at once gains little
 REACH = 6.5  # in σ: large groups drop weights beyond it, which are below 1e-9
 STENCIL, NODES_PER_SIGMA = 8, 4  # interpolation that gets each weight right to about 1e-6
-MOST_CELLS = 1000  # of the coarse graph that guides the iteration
+NODE_COST = 8  # a node of that grid takes about as long as this many pairs
+MOST_NODES = 1000  # of the coarse graph that guides the iteration
 MOST_DIRECTIONS = 24  # that the iteration remembers
 
 
@@ -141,64 +142,71 @@ def _second_lowest(matrix: Product, rough_inverse: Product, lowest: np.ndarray) 
 
 
 def _coarse_solver(points: np.ndarray, degrees: np.ndarray, sigma: float, box: Box) -> Product:
-    """Solves with the Laplacian of a small graph that has a node for each occupied cell of a grid."""
-    offsets, width = points - points.min(axis=0), sigma
-    while (cell := np.unique(offsets // width @ [1, 1j], return_inverse=True)[1]).max() >= MOST_CELLS:
-        width *= max(1.1, np.sqrt(cell.max() / MOST_CELLS))
-    members, volumes = np.bincount(cell), np.bincount(cell, degrees)
-    centres = np.column_stack([np.bincount(cell, along) / members for along in points.T])
-    variance = max(sigma, width / 2) ** 2
-    weights = np.exp(np.maximum(squared_distances(centres[None], box)[0] / (-2 * variance), -60))
+    """Solves with the Laplacian of a small graph, whose nodes are the corners of the occupied cells of a grid."""
+    width = sigma
+    while True:
+        x_nodes, y_nodes, from_grid = _interpolation(points, [width, width], 2)
+        used, places = np.unique(from_grid.indices, return_inverse=True)
+        if len(used) <= MOST_NODES:
+            break
+        width *= max(1.1, np.sqrt(len(used) / MOST_NODES))
+    from_nodes = scipy.sparse.csr_array((from_grid.data + 1e-6, places, from_grid.indptr))  # so that no node is empty
+    to_nodes = from_nodes.T
+    members, volumes = to_nodes.sum(axis=1), to_nodes @ degrees
+    nodes = np.c_[x_nodes[used // len(y_nodes)], y_nodes[used % len(y_nodes)]]
+    weights = np.exp(np.maximum(squared_distances(nodes[None], box)[0] / (-2 * max(sigma, width / 2) ** 2), -60))
     weights *= members * members[:, None]
     weights *= volumes.sum() / (weights.sum() + members @ members)
     factor = scipy.linalg.cho_factor(
         np.diag(weights.sum(axis=0) + LARGE_GROUP_RESOLUTION * volumes) - weights, check_finite=False
     )
-    return lambda vector: scipy.linalg.cho_solve(factor, np.bincount(cell, vector), check_finite=False)[cell]
+    return lambda vector: from_nodes @ scipy.linalg.cho_solve(factor, to_nodes @ vector, check_finite=False)
 
 
 def _cheapest_product(tree: "scipy.spatial.cKDTree", sigma: float, box: Box) -> Product:
     """With the weights, self-weights included: from the pairs within reach if they are few, or else through a grid."""
     points = tree.data
     pairs = len(points) * tree.query_ball_point(tree.data[::50], REACH * sigma, return_length=True).mean()
-    (x_nodes, x), (y_nodes, y) = (_interpolation(points[:, axis], sigma, sides(box)[axis]) for axis in (0, 1))
+    # Half a torus away the weights have a kink, which only a fine grid resolves.
+    spacings = [min(sigma / NODES_PER_SIGMA, (side or np.inf) / 256) for side in sides(box)]
+    x_nodes, y_nodes, from_grid = _interpolation(points, spacings, STENCIL)
     rows, columns = len(x_nodes), len(y_nodes)
-    if pairs < rows * columns * (rows + columns) / 20:  # a dense product does about 20 terms in the time of one pair
+    if pairs < NODE_COST * rows * columns:
         first, second = tree.query_pairs(REACH * sigma, output_type="ndarray").T
         weights = _gaussian(points[first, 0] - points[second, 0], sigma, sides(box)[0])
         weights *= _gaussian(points[first, 1] - points[second, 1], sigma, sides(box)[1])
         upper = scipy.sparse.csr_array((weights, (first, second)), shape=(len(points),) * 2)
         return lambda vector: vector + upper @ vector + vector @ upper
-
-    def per_point(array: np.ndarray) -> np.ndarray:
-        return array.reshape(len(points), STENCIL, 1)
-
-    shares = (per_point(x.data) * per_point(y.data).mT).ravel()
-    nodes = (per_point(x.indices) * columns + per_point(y.indices).mT).ravel()
-    from_grid = scipy.sparse.csr_array((shares, nodes, STENCIL * x.indptr), shape=(len(points), rows * columns))
     to_grid, along_x, along_y = from_grid.T, _blur(x_nodes, sigma, sides(box)[0]), _blur(y_nodes, sigma, sides(box)[1])
-    return lambda vector: from_grid @ along_x(along_y((to_grid @ vector).reshape(rows, columns).T).T).ravel()
+    return lambda vector: from_grid @ along_y(along_x((to_grid @ vector).reshape(rows, columns))).ravel()
 
 
 def _blur(nodes: np.ndarray, sigma: float, side: float | None) -> Product:
-    """The weights between nodes, in bands of rows that leave out the columns where all are negligible."""
+    """Multiplies by the weights between nodes, and transposes. Each band of rows leaves out the columns beyond reach."""
     bands = np.array_split(_gaussian(nodes[:, None] - nodes, sigma, side), -(-len(nodes) // 32))
-    near = [np.flatnonzero(band.max(axis=0) > 1e-14) for band in bands]
+    near = [np.flatnonzero(band.max(axis=0) > 1e-10) for band in bands]
     parts = [(band[:, columns], columns) for band, columns in zip(bands, near, strict=True)]
-    return lambda grid: np.vstack([band @ grid[columns] for band, columns in parts])
+    return lambda grid: np.hstack([grid[columns].T @ band.T for band, columns in parts])
 
 
 def _gaussian(steps: np.ndarray, sigma: float, side: float | None) -> np.ndarray:
     return np.exp(np.maximum(-0.5 * (minimum_image(steps, side) / sigma) ** 2, -60))
 
 
-def _interpolation(values: np.ndarray, sigma: float, side: float | None) -> tuple[np.ndarray, "scipy.sparse.csr_array"]:
-    """Evenly spaced nodes around `values`, and the Lagrange weights (value, node) that interpolate between them."""
-    # Half a torus away the weights have a kink, which only a fine grid resolves.
-    spacing = min(sigma / NODES_PER_SIGMA, (side or np.inf) / 256)
-    cell, fraction = np.divmod((values - values.min()) / spacing, 1)
-    offsets = np.arange(STENCIL) - (STENCIL // 2 - 1)
-    others = np.array([np.delete(offsets, node) for node in range(STENCIL)])
-    weights = (fraction[:, None, None] - others).prod(axis=2) / (offsets[:, None] - others).prod(axis=1)
-    nodes, indices = np.unique((cell[:, None] + offsets).ravel(), return_inverse=True)
-    return nodes * spacing, scipy.sparse.csr_array((weights.ravel(), indices, STENCIL * np.arange(len(values) + 1)))
+def _interpolation(
+    points: np.ndarray, spacings: list[float], stencil: int
+) -> tuple[np.ndarray, np.ndarray, "scipy.sparse.csr_array"]:
+    """The x and y of an even grid around `points`, and the Lagrange weights (point, node) that interpolate on it."""
+    offsets = np.arange(stencil) - (stencil // 2 - 1)
+    polynomials = np.linalg.inv(np.vander(offsets))
+
+    def along(values: np.ndarray, spacing: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        cell, fraction = np.divmod((values - values.min()) / spacing, 1)
+        nodes = np.unique(np.unique(cell)[:, None] + offsets)
+        first = nodes.searchsorted(cell)[:, None]
+        return nodes * spacing, first + offsets, np.vander(fraction, stencil) @ polynomials
+
+    (x_nodes, rows, x), (y_nodes, columns, y) = map(along, points.T, spacings)
+    shares, nodes = x[:, :, None] * y[:, None], rows[:, :, None] * len(y_nodes) + columns[:, None]
+    table = shares.ravel(), nodes.ravel(), stencil**2 * np.arange(len(points) + 1)
+    return x_nodes, y_nodes, scipy.sparse.csr_array(table, shape=(len(points), len(x_nodes) * len(y_nodes)))
