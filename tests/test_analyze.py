@@ -152,6 +152,10 @@ def test_missing_positions_and_jumps_are_counted(rng):
         assert [summary["missing_share"], summary["jump_share"]] == pytest.approx([0.023, 0.001], rel=0.04)
     positions[10:, 3] = np.nan  # it has left before another comes, so absence at the ends is no loss
     assert analyze(positions, only="speed").summary["missing_share"] == pytest.approx(3 / 890)
+    passing = np.ones((100, 5, 2)).cumsum(axis=0) + np.arange(5)[:, None]
+    for walker in range(5):  # each is there for 60 frames, and all of them for 20
+        passing[: 10 * walker, walker] = passing[10 * walker + 60 :, walker] = np.nan
+    assert analyze(passing, only="speed").summary["missing_share"] == 0
 
 
 def test_jumps_are_counted_however_many_there_are(rng):

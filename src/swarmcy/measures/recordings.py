@@ -47,12 +47,15 @@ def kinds_of(seen: Sightings, tracks: Tracks) -> dict[str, Sightings]:
 def missing_share(tracks: Tracks) -> float:
     """The share of positions that the tracker lost, including those filled in since.
 
-    If there is a frame by which all have appeared and none has left for good, all are expected in every frame.
-    Otherwise individuals come and go, and each is expected from its first frame to its last.
+    All are expected in every frame if none leaves for good before the last has appeared, and half stay for at least
+    four fifths of the recording. Otherwise individuals come and go, and each is expected from its first frame to
+    its last.
     """
     starts = np.flatnonzero(np.diff(tracks.individuals, prepend=-1))
     first, last = np.minimum.reduceat(tracks.frames, starts), np.maximum.reduceat(tracks.frames, starts)
-    expected = len(starts) * len(tracks.frame_numbers) if first.max() <= last.min() else (last - first + 1).sum()
+    stays, frames = last - first + 1, len(tracks.frame_numbers)
+    is_closed = first.max() <= last.min() and np.mean(stays >= 0.8 * frames) >= 0.5
+    expected = len(starts) * frames if is_closed else stays.sum()
     return float(1 - (~tracks.filled).sum() / expected)
 
 

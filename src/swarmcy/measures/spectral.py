@@ -18,7 +18,7 @@ from swarmcy.measures.geometry import (
 Product = Callable[[np.ndarray], np.ndarray]  # of a matrix and a vector
 
 RESOLUTION, LARGE_GROUP_RESOLUTION = 1e-12, 1e-6  # a smaller ψ is 0
-FEW_FRAMES, FEW_INDIVIDUALS = 25, 50  # up to either, an iteration over many frames at once gains little
+FEW_FRAMES, FEW_INDIVIDUALS = 15, 50  # up to either, an iteration over many frames at once gains little
 REACH = 6.5  # in σ: large groups drop weights beyond it, which are below 1e-9
 STENCIL, NODES_PER_SIGMA = 8, 4  # interpolation that gets each weight right to about 1e-6
 NODE_COST = 8  # a node of that grid takes about as long as this many pairs

@@ -1,7 +1,7 @@
 """The cells that cover an arena, and a group's blurred occupancy of them."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -51,10 +51,7 @@ class Grid:
     def _blur(self, fields: np.ndarray) -> np.ndarray:
         widths, mode = self.blur_width / self.size * self.inside.shape, "wrap" if self.periodic else "constant"
         if max(self.inside.shape) <= SMALL_GRID:
-            x, y = (
-                scipy.ndimage.gaussian_filter1d(np.eye(cells), width, mode=mode)
-                for cells, width in zip(self.inside.shape, widths, strict=True)
-            )
+            x, y = (_blur_matrix(cells, width, mode) for cells, width in zip(self.inside.shape, widths, strict=True))
             return x @ fields.astype(float) @ y
         return scipy.ndimage.gaussian_filter(fields, widths, output=float, mode=mode, axes=(-2, -1))
 
@@ -66,3 +63,8 @@ class Grid:
     def _nearest_inside(self) -> np.ndarray:
         nearest = scipy.ndimage.distance_transform_edt(~self.inside, return_distances=False, return_indices=True)
         return np.ravel_multi_index(tuple(nearest), self.inside.shape).ravel()
+
+
+@lru_cache(maxsize=16)
+def _blur_matrix(cells: int, width: float, mode: str) -> np.ndarray:
+    return scipy.ndimage.gaussian_filter1d(np.eye(cells), width, mode=mode)

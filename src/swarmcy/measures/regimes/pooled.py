@@ -34,7 +34,8 @@ def label_recording(
     # The arcs of a ring can be basins of their own, and each of them is polarized.
     basins = basins.joined(overall == ORDERS.index("milling"), seen.frames, offsets)
     within = np.where(basins.sizes[basins.numbers] > 0, basins.positions, np.nan)
-    of_basins = pools.order(basins.members, within - basins.members.shared(within))
+    within -= basins.members.shared(within)
+    of_basins = pools.order(basins.members, within)
     by_basins = classify.order_by_vote(basins, of_basins, settings)
     orders = np.where(by_basins == NO_WORD, overall, by_basins)
     counts = np.where((basins.counts > 0) | is_uniform, basins.counts, NO_WORD)
@@ -70,16 +71,15 @@ class _Pools:
     def order(self, groups: Groups, offsets: np.ndarray) -> np.ndarray:
         """Each group's place in ORDERS. Rows whose offset is NaN take no part."""
         directions = np.where(np.isnan(offsets), np.nan, self.directions)
-        around = directions * directions_of(offsets).conj()  # the heading, measured from the way outwards
         counts = groups.known(directions)
         size = self._pooled(groups, np.where(counts > 1, counts, np.nan))
         places = np.where(size >= self.settings.order_members / 2, 0, NO_WORD)
         undecided = places == 0
-        for word, angles, values in (
-            ("polarized", directions, directions),
-            ("nematic", directions**2, directions**2),
-            ("milling", around, around.imag),
-        ):
+        for word in ("polarized", "nematic", "milling"):
+            if word == "milling":  # the heading is measured from the way outwards
+                values = (angles := directions * directions_of(offsets).conj()).imag
+            else:
+                values = angles = directions**2 if word == "nematic" else directions
             # The mean product over pairs estimates the order's square without the bias of small numbers.
             pairs = np.where(counts > 1, counts * (counts - 1), np.nan)
             squared = self._pooled(groups, (np.abs(groups.sum(values)) ** 2 - groups.sum(np.abs(values) ** 2)) / pairs)
