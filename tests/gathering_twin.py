@@ -8,11 +8,12 @@ ARENA, RADIUS, GRID = 40, 0.15, 800
 # From the authors' forces, masses and frictions, as changes of speed (metres a step) and of spin (radians a step).
 THRUST, SLIDING_FRICTION, TORQUE, TURNING_FRICTION = 0.0357, 0.0196, 0.357, 0.523
 SKIN, WALL_FRICTION = 0.015, 0.75  # a robot this near to a wall touches it
+SLOT_REACH = 0.365  # how far along a face a robot may be from the slot in which it joins a team
 # Fitted to what happens in their simulator.
-SHOVE = 20  # how far a bump sends a loose block
+SHOVE = 36  # how far a bump sends a loose block
 PACE = 0.667  # the share of its top speed that a full team keeps up
 CREEP = 0.0007  # the speed of a team that is one robot short
-JOLT = 4  # how much a bump helps such a team along
+JOLT = 3  # how much a bump helps such a team along
 RUN_OUT = 0.05  # how far a delivered block slides on
 SLACK = 0.001  # a smaller overlap is left alone
 
@@ -66,9 +67,12 @@ class Sector:
         fov = float(np.float32(sensor.fov))  # so that π is a little over π, as it is for the authors
         self.edge = np.exp(0.5j * fov)
         self.left, self.right = self.axis * self.edge, self.axis / self.edge
+        # The authors' engine merges corners that are within 5 cm. If under three are left, it takes a square of 2 m
+        # around the robot for the sector. Robots that touch the square are taken to be those within 1 m of the sensor.
+        self.collapsed = self.faulty and self.range * min(1, 2 * self.edge.imag) < 0.05
         # A body is seen only if it touches the sector between these edges.
         self.touch_left, self.touch_right = self.left, self.right
-        if self.faulty:  # that is the sector before the last turn, cut after six segments of up to π/8
+        if self.faulty and not self.collapsed:  # that is the sector before the last turn, cut after six segments of up to π/8
             self.touch_right = self.right / world.turn[:, None]
             self.touch_left = self.touch_right * np.exp(1j * fov * min(1, 6 / np.ceil(fov / (np.pi / 8))))
 
@@ -84,7 +88,8 @@ class Sector:
         rim = RADIUS * (self.edge.real if self.faulty else 1)  # the authors measure it across the axis
         seen = (np.minimum(self.depth_inside(self.world.place), (offset / self.axis).real) >= -rim) & (rim > 0)
         distance = np.maximum(abs(offset) - RADIUS, 0)
-        return np.where(seen & (distance <= self.range) & ~np.eye(len(offset), dtype=bool), distance, np.inf)
+        seen &= distance <= (1 if self.collapsed else self.range)
+        return np.where(seen & ~np.eye(len(offset), dtype=bool), distance, np.inf)
 
     def to_blocks(self):
         """The first to hit a block, of three rays, gives its distance."""
@@ -111,6 +116,9 @@ class Sector:
         left, right, gap = self.touch_left / normals, self.touch_right / normals, ARENA / 2 - place.real
         cosine = np.where((left.imag >= 0) & (right.imag < 0), 1, np.maximum(left.real, right.real))
         beyond = self.range * cosine - gap
+        if self.collapsed:
+            heading, centre = self.world.heading / self.world.turn, self.world.place - complex(ARENA, ARENA) / 2
+            beyond = (abs(heading.real) + abs(heading.imag))[:, None] - (ARENA / 2 - (centre[:, None] / normals).real)
         distance = self.faulty_wall_distance(gap, place.imag, axis) if self.faulty else gap / np.maximum(cosine, 1e-9)
         return np.where((beyond >= 0) & (beyond >= np.roll(beyond, 2, axis=1)), distance, np.inf)
 
@@ -244,14 +252,16 @@ class World:
         return self.half[block] * ((2 * slot + 1) / self.team[block] - 1)
 
     def grip(self, robot, block, push):
-        """The first robot chooses the face, which `facing` then names. A later one must touch that face."""
+        """The first robot chooses the face, which `facing` then names. A later one must touch it near a free slot."""
         face = max(self.facing[block] * np.array([1, 1j, -1, -1j]), key=lambda face: (push / face).real)
         if self.holders(block) and face != self.facing[block]:
             return
         along = ((self.place[robot] - self.centre[block]) / face).imag
         free_slots = set(range(self.team[block])) - set(self.slot[self.holds == block])
-        self.slot[robot] = min(free_slots, key=lambda slot: abs(along - self.slot_offset(block, slot)))
-        self.holds[robot], self.facing[block] = block, face
+        gap, slot = min((abs(along - self.slot_offset(block, slot)), slot) for slot in free_slots)
+        if self.holders(block) and gap > SLOT_REACH:
+            return
+        self.holds[robot], self.slot[robot], self.facing[block] = block, slot, face
         if self.holders(block) == self.team[block]:  # the team lines up to push, or to pull if that is less of a turn
             self.facing[block] = self.course(block) * np.sign((self.course(block) / face).real)
 

@@ -31,6 +31,10 @@ def tangled_genome(seed):
     return genome._replace(links=tuple(links))
 
 
+def short_sighted(genome):
+    return genome._replace(sensors=tuple(sensor._replace(range=0.01 * sensor.node) for sensor in genome.sensors))
+
+
 def driver(left, right, sensor=None):
     """Constant drives, with a sensor that is read but has no effect."""
     biases = [Link(BIAS, wheel, math.atanh(0.999999 * drive) / 2.45) for wheel, drive in ((LEFT, left), (RIGHT, right))]
@@ -46,6 +50,7 @@ TWIN_CASES = {
     "ten sensors": (tangled_genome(3), DEFAULTS.replace(environment="medium", robots=16), 200),
     "crowded, as the paper reads": (tangled_genome(4), CROWDED.replace(reading="paper"), 200),
     "crowded": (tangled_genome(2), CROWDED, 200),
+    "collapsed sectors": (short_sighted(tangled_genome(3)), CROWDED, 200),
 }
 
 
@@ -133,6 +138,18 @@ def test_the_authors_sensor_faults(fov, robots, blocks, true, faulty):
     for settings, distance in ((TRUE_SENSORS, true), (DEFAULTS, faulty)):
         value = start_lifetime(controller, layout, settings).sensor_values()[0][0]
         assert 19.9 * (1 - 0.95 * value) == pytest.approx(distance, abs=3e-3)
+
+
+@pytest.mark.parametrize(
+    ("reach", "fov", "collapses"),
+    [(0.01, 2, True), (0.049, 2, True), (0.051, 2, False), (0.49, 0.1, True), (0.51, 0.1, False), (0.1, 0.52, False)],
+)
+def test_a_tiny_sector_collapses_into_a_square_as_in_the_authors_engine(reach, fov, collapses):
+    """The robots look away from a wall, which the square of 2 m reaches with a side, with a corner, or not at all."""
+    layout = Layout([(0.99, 10, 0), (1.4, 20, math.pi / 4), (1.01, 30, 0)], [])
+    controller = driver(0, 0, Sensor(3, "colour", 0, 0, reach, fov))
+    assert start_lifetime(controller, layout, DEFAULTS).sensor_values() == [[collapses / 2], [collapses / 2], [0]]
+    assert start_lifetime(controller, layout, TRUE_SENSORS).sensor_values() == [[0], [0], [0]]
 
 
 def test_bearing_places_a_sensor_and_orientation_turns_it():

@@ -2,7 +2,8 @@
 
 cdef extern from *:
     # Fitted to the authors' simulator. tests/gathering_twin.py says what each stands for.
-    const float PACE "0.667f", CREEP "0.0007f", JOLT "4.0f", SHOVE "20.0f", RUN_OUT "0.05f"
+    const float PACE "0.667f", CREEP "0.0007f", JOLT "3.0f", SHOVE "36.0f", RUN_OUT "0.05f"
+    const float SLOT_REACH "0.365f"  # along the face
 
 
 cdef void swap_robots(Robots* r, int a, int b) noexcept nogil:
@@ -99,7 +100,7 @@ cdef bint slot_is_taken(const Robots* robots, uint32_t block, uint32_t slot) noe
 
 
 cdef void grip(World* world, int robot, int block, float push_x, float push_y) noexcept nogil:
-    """The first robot chooses the face. A later one must touch that face, and takes its nearest free slot."""
+    """The first robot chooses the face. A later one must touch that face, near a free slot."""
     cdef Robots* robots = &world.robots
     cdef Blocks* blocks = &world.blocks
     cdef float c = blocks.cos[block], s = blocks.sin[block], along, gap, nearest = ARENA
@@ -113,6 +114,8 @@ cdef void grip(World* world, int robot, int block, float push_x, float push_y) n
         gap = fabsf(along - slot_offset(blocks, block, slot))
         if gap < nearest and not slot_is_taken(robots, block, slot):
             nearest, robots.slot[robot] = gap, slot
+    if nearest > SLOT_REACH and blocks.holders[block]:
+        return
     robots.block[robot], robots.free = block, robots.free - 1
     for place in range(robot, robots.free):
         swap_robots(robots, place, place + 1)

@@ -14,16 +14,20 @@ cdef struct Sensors:
     float[TINY] reach  # no body beyond it can change the value
     float[TINY] mount_x, mount_y, axis_x, axis_y  # in the robot's frame
     float[TINY] edge_x, edge_y, cut_x, cut_y  # the left edge, and where a cut sector ends, as turns from the axis
+    uint32_t[TINY] collapsed  # a mask: a square around the robot has taken the sector's place
     uint32_t first_camera  # its first sector's number. Those before it measure distance
     int with_sector, count  # the last are zone detectors
     bint faulty
 
 cdef struct Sectors:
     Vector place, axis, edge
+    Vector centre, heading  # of the robot
     words sensor, robot
 
 cdef struct Wedge:
     Vector place, axis, left, right
+    Vector centre  # of the robot
+    floats square  # how far a collapsed sector's square reaches along x or y; negative for any other sector
 
 cdef struct Lines:
     words point, ahead, across, inside_left, inside_right  # packed: the place; the axis; normals to it and the edges
@@ -77,11 +81,13 @@ cdef inline int list_sectors(Sensing* sensing, const World* world, float* values
     cdef float[MOST] clear
     cdef int sensor, first, count = 0, free = world.robots.free
     cdef words near
+    cdef float reach
     for first from 0 <= first < free by LANES:
         store(clear + first, clearance(world, first))
     for sensor in range(sensing.sensors.with_sector):
+        reach = sensing.sensors.reach[sensor] * (<float>1.5 if sensing.sensors.collapsed[sensor] else <float>1)  # a corner
         for first from 0 <= first < free by LANES:
-            near = bits_of(load(clear + first) - F(sensing.sensors.reach[sensor]))
+            near = bits_of(load(clear + first) - F(reach))
             count += list_where(sensing.sectors + count, W(sensor << 7 | first) + lane_numbers(), near)
             store(values + sensor * ROW + first, F(0))
     return count
@@ -92,7 +98,8 @@ cdef inline Sectors sectors_at(const Robots* robots, int size, const Sensors* se
     cdef words sensor = (number >> W(7)) & W(TINY - 1), robot = number & W(MOST - 1)
     cdef Vector heading = pick_vector(robots.cos, robots.sin, size, robot)
     cdef Vector mount = turned(pick_vector(sensors.mount_x, sensors.mount_y, TINY, sensor), heading)
-    sectors.place = plus(pick_vector(robots.x, robots.y, size, robot), mount)
+    sectors.centre, sectors.heading = pick_vector(robots.x, robots.y, size, robot), heading
+    sectors.place = plus(sectors.centre, mount)
     sectors.axis = turned(pick_vector(sensors.axis_x, sensors.axis_y, TINY, sensor), heading)
     sectors.edge = pick_vector(sensors.edge_x, sensors.edge_y, TINY, sensor)
     sectors.sensor, sectors.robot = sensor, robot
@@ -116,6 +123,8 @@ cdef inline floats to_side_wall(Wedge wedge, floats range, floats slope, bint fa
     cdef floats to_high = choose(~bits_of(left.y) & bits_of(right.y), F(1), greatest(left.x, right.x))  # cosines
     cdef floats to_low = choose(bits_of(left.y) & ~bits_of(right.y), F(1), -least(left.x, right.x))
     cdef floats past_high = range * to_high - (F(ARENA) - place.x), past_low = range * to_low - place.x, distance
+    past_high = choose(bits_of(wedge.square), past_high, wedge.square - (F(ARENA) - wedge.centre.x))
+    past_low = choose(bits_of(wedge.square), past_low, wedge.square - wedge.centre.x)
     cdef words low = below(past_high, past_low)
     cdef floats offset = choose(low, -place.x, F(ARENA) - place.x)
     if faulty:
@@ -130,6 +139,7 @@ cdef inline floats to_walls(Wedge wedge, floats range, floats slope, bint faulty
     cdef Wedge other
     other.place, other.axis = vector(wedge.place.y, F(ARENA) - wedge.place.x), vector(wedge.axis.y, -wedge.axis.x)
     other.left, other.right = vector(wedge.left.y, -wedge.left.x), vector(wedge.right.y, -wedge.right.x)
+    other.centre.x, other.square = wedge.centre.y, wedge.square
     return least(to_side_wall(wedge, range, slope, faulty), to_side_wall(other, range, slope, faulty))
 
 
@@ -137,19 +147,23 @@ cdef inline void start_view(Sensing* sensing, const World* world, int size, int 
     cdef const Sensors* sensors = &sensing.sensors
     cdef const Robots* robots = &world.robots
     cdef View* view = sensing.views + first // LANES
-    cdef words used = lanes_before(count, first), number = load_words(sensing.sectors + first) & used
+    cdef words used = lanes_before(count, first), number = load_words(sensing.sectors + first) & used, collapsed
     cdef Sectors sectors = sectors_at(robots, size, sensors, number)
-    cdef Vector place = sectors.place, axis = sectors.axis, edge = sectors.edge, earlier
+    cdef Vector place = sectors.place, axis = sectors.axis, edge = sectors.edge, earlier, turn, heading
     cdef Vector left = turned(axis, edge), right = turned_back(axis, edge)
     cdef Wedge touching
     touching.place, touching.axis, touching.left, touching.right = place, axis, left, right
+    touching.centre, touching.square = sectors.centre, F(-1)
     view.shortening, view.wall, view.range = F(1), F(NOTHING), pick(sensors.range, TINY, sectors.sensor)
     if sensors.faulty:  # only what touched the cut sector before the last turn is seen
-        earlier = turned_back(axis, pick_vector(robots.turn_cos, robots.turn_sin, size, sectors.robot))
+        turn = pick_vector(robots.turn_cos, robots.turn_sin, size, sectors.robot)
+        earlier, heading = turned_back(axis, turn), turned_back(sectors.heading, turn)
+        collapsed = lookup(sensors.collapsed, TINY, sectors.sensor)
+        touching.square = choose(collapsed, magnitude(heading.x) + magnitude(heading.y), F(-1))
         touching.left = turned(earlier, pick_vector(sensors.cut_x, sensors.cut_y, TINY, sectors.sensor))
         touching.right = turned_back(earlier, edge)
-        left = choose_vector(bits_of(cross(left, touching.left)), touching.left, left)
-        right = choose_vector(bits_of(cross(touching.right, right)), touching.right, right)
+        left = choose_vector(bits_of(cross(left, touching.left)) & ~collapsed, touching.left, left)
+        right = choose_vector(bits_of(cross(touching.right, right)) & ~collapsed, touching.right, right)
         view.shortening = edge.x
     if sensing.sectors[first] < sensors.first_camera:
         view.wall = to_walls(touching, view.range, edge.y / edge.x, sensors.faulty)
@@ -234,7 +248,7 @@ cdef inline void cast_rays(Sensing* sensing, const World* world, int size, int f
     cdef Sectors sectors = sectors_at(&world.robots, size, &sensing.sensors, pair)
     cdef Square square = square_around(&world.blocks, size, block, sectors.place)
     cdef floats distance = to_block(&sectors, &square, &by_an_edge)
-    cdef words unseen = bits_of(pick(sensing.sensors.reach, TINY, sectors.sensor) - distance)
+    cdef words unseen = bits_of(pick(sensing.sensors.range, TINY, sectors.sensor) - distance)
     if sensing.sensors.faulty:
         distance = choose(by_an_edge, distance * magnitude(sectors.edge.x), distance)
     store(sensing.distances + first, choose(unseen, F(NOTHING), distance))
