@@ -218,6 +218,14 @@ def test_a_later_robot_grips_only_the_face_that_the_first_chose():
     assert [robot[4] for robot in lifetime.robots()] == [-1, 0, 0]
 
 
+@pytest.mark.parametrize(("second", "joins"), [(19.9, True), (19.66, False)])
+def test_a_later_robot_must_be_near_a_free_slot(second, joins):
+    """The first robot hits the left half of the face and takes its slot, at 19.75. The other slot is at 20.25."""
+    robots = [(19.75, 20.52, -math.pi / 2), (second, 20.52, -math.pi / 2)][::-1]  # the last is served first
+    lifetime = after(1, 0, robots, [block(20, 20, 1, 2)])
+    assert [robot[4] for robot in lifetime.robots()] == [0 if joins else -1, 0]
+
+
 def test_a_block_in_the_zone_is_not_gripped_and_stops_counting_when_shoved_out():
     blocks = [block(20, 3.7), block(2, 30)]
     assert after(1, 1, [(20, 3, math.pi / 2)], blocks).blocks()[0][-1]

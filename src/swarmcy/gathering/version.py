@@ -7,7 +7,7 @@ from swarmcy import __version__
 from swarmcy.errors import UserError
 from swarmcy.files import refuse_newer
 
-MODEL_VERSION = "2"
+MODEL_VERSION = "3"
 """Change it whenever a run's result changes by even a bit. tests/test_gathering_golden.py checks that."""
 FORMAT_VERSION = 2
 

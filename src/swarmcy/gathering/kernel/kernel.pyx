@@ -75,7 +75,7 @@ cdef void mount_sensors(Sensors* sensors, rows, bint faulty):
         sensors.kind[index], sensors.range[index], sensors.reach[index] = kind, range, range
         if kind == INFRARED:
             sensors.reach[index] *= min(INFRARED_REACH / (cos(fov / 2) if faulty else 1), 1.0)
-        elif faulty and range * min(1.0, 2 * sin(fov / 2)) < 0.05:
+        elif faulty and range * min(1.0, 2 * sin(fov / 2)) < 0.05:  # the twin's `Sector` says why
             sensors.collapsed[index], sensors.reach[index] = ~0u, 1
         sensors.mount_x[index], sensors.mount_y[index] = RADIUS * cos(bearing), RADIUS * sin(bearing)
         sensors.axis_x[index], sensors.axis_y[index] = cos(bearing + orientation), sin(bearing + orientation)

@@ -4,6 +4,7 @@
 cdef extern from *:
     const float NOTHING "1e9f"  # the distance to what is not seen
     const float INFRARED_REACH "0.125f"  # of its range; beyond it the value is taken as 0
+    const float SQUARE_CORNER "1.42f"  # how far a collapsed sector's square reaches
 
 cdef enum:
     SPARE = ROW - 1  # where the value of an idle lane goes
@@ -51,7 +52,7 @@ cdef struct Sensing:
     uint32_t* needed  # and the robots that the blocks in sight need
     uint32_t* pairs  # where a ray may hit: block << 24 | the sector's place in the list << 12 | the sector
     float* distances  # for each pair
-    uint32_t* teams  # for each pair: the block's team if it is seen
+    uint32_t* teams  # for each pair: the block's team if it is seen << 16 | the sector's place in the list
 
 cdef uint32_t[MOST] NUMBERS = list(range(<object>MOST))  # a lane is filled faster from memory than from a register
 
@@ -85,7 +86,7 @@ cdef inline int list_sectors(Sensing* sensing, const World* world, float* values
     for first from 0 <= first < free by LANES:
         store(clear + first, clearance(world, first))
     for sensor in range(sensing.sensors.with_sector):
-        reach = sensing.sensors.reach[sensor] * (<float>1.5 if sensing.sensors.collapsed[sensor] else <float>1)  # a corner
+        reach = SQUARE_CORNER if sensing.sensors.collapsed[sensor] else sensing.sensors.reach[sensor]
         for first from 0 <= first < free by LANES:
             near = bits_of(load(clear + first) - F(reach))
             count += list_where(sensing.sectors + count, W(sensor << 7 | first) + lane_numbers(), near)
@@ -252,7 +253,8 @@ cdef inline void cast_rays(Sensing* sensing, const World* world, int size, int f
     if sensing.sensors.faulty:
         distance = choose(by_an_edge, distance * magnitude(sectors.edge.x), distance)
     store(sensing.distances + first, choose(unseen, F(NOTHING), distance))
-    store(sensing.teams + first, from_bits(to_words(choose(unseen, F(0), pick(world.blocks.team, size, block))) << W(16) | (pair >> W(12)) & W(0xfff)))
+    cdef words team = to_words(choose(unseen, F(0), pick(world.blocks.team, size, block)))
+    store(sensing.teams + first, from_bits(team << W(16) | (pair >> W(12)) & W(0xfff)))
 
 
 cdef inline void see_blocks(Sensing* sensing, const World* world, int size, int count) noexcept nogil:
@@ -262,11 +264,10 @@ cdef inline void see_blocks(Sensing* sensing, const World* world, int size, int 
         pairs += list_pairs(sensing.pairs + pairs, sensing.views + first // LANES, &world.blocks)
     for first from 0 <= first < pairs by LANES:
         cast_rays(sensing, world, size, first, pairs)
-    cdef Sensing* s = sensing
-    cdef float* nearest = s.nearest
-    cdef uint32_t* needed = s.needed
-    cdef const uint32_t* hits = s.teams
-    cdef const float* distances = s.distances
+    cdef float* nearest = sensing.nearest  # copies, which the writes below cannot change
+    cdef uint32_t* needed = sensing.needed
+    cdef const uint32_t* hits = sensing.teams
+    cdef const float* distances = sensing.distances
     for pair in range(pairs):
         place = hits[pair] & 0xffff
         nearest[place] = min(nearest[place], distances[pair])
