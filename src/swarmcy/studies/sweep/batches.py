@@ -52,7 +52,7 @@ def condition_of(s: SwarmSettings) -> Condition:
     stored = 14_000 + s.agents * agent_bytes + 16 * s.steps // s.interval
     recorded = bool(functions) * s.interval * s.agents * (24 + 4 * s.kappa)
     memory = 150 + (3 * s.agents**2 + 12 * stored + 8 * recorded) // 2**20  # distances between genomes, and copies
-    of_frames = frames * min(3e-8 * s.agents**2, 4e-5 * s.agents) * (2 if s.kinds else 1)
+    of_frames = frames * min(3e-8 * s.agents**2, 1.2e-5 * s.agents) * (2 if s.kinds else 1)
     of_networks = 5e-9 * sum(s.hidden) * (min(2500 * s.agents, 25e6) + min(25 * s.agents**2, 25e6))
     return Condition(
         s,
