@@ -23,21 +23,17 @@ USUAL = {"kappa": 5, "fov": "pi"}
 VICSEK = {"rule": "vicsek", "sensing_range": 1, "noise_scale": "uniform", "collisions": False, "dt": 1, "fov": "2pi"}
 
 
-def rates(*evolvers: tuple[Callable[..., object], int]) -> np.ndarray:
-    """Agent-steps a second of each function, given its steps. They take turns, since the machine's speed drifts."""
-    seconds = [[cpu_seconds(partial(evolve, steps=steps, **c)) for evolve, steps in evolvers] for c in CONDITIONS]
-    return 100 * np.array([steps for _, steps in evolvers]) / np.mean(seconds, axis=0)
-
-
-@cache
-def numba() -> tuple[Callable[..., object], int]:
-    numba_swarm.evolve(steps=300, **CONDITIONS[0])  # compiles
-    return numba_swarm.evolve, 3000
+def rates(*evolvers: Callable[..., object], **settings: Any) -> np.ndarray:
+    """Agent-steps a second of each function over the grid. They take turns, since the machine's speed drifts."""
+    for evolve in evolvers:
+        evolve(**settings | CONDITIONS[0] | {"steps": 300})  # compiles, or imports
+    seconds = [[cpu_seconds(partial(evolve, **settings, **c)) for evolve in evolvers] for c in CONDITIONS]
+    return 100 * settings["steps"] / np.mean(seconds, axis=0)
 
 
 @cache
 def numba_rate() -> float:
-    return rates(numba())[0]
+    return rates(numba_swarm.evolve, reading="allocentric", steps=3000)[0]
 
 
 def simulate(build: str, **settings: Any) -> None:
@@ -46,11 +42,13 @@ def simulate(build: str, **settings: Any) -> None:
 
 
 def swarms() -> None:
-    cases = list(product(("allocentric", "closest", "egocentric"), instruction_sets()))  # Numba's model is the first
-    baseline, *ours = rates(numba(), *((partial(simulate, build, reading=name), 150_000) for name, build in cases))
-    row("Numba, allocentric", f"{baseline:.2e} agent-steps/s")
-    for (name, build), rate in zip(cases, ours, strict=True):
-        row(f"Full runs, {name}, {build}", f"{rate:.2e} agent-steps/s", f"{rate / baseline:.1f} × Numba")
+    """Numba makes full runs too, since both programs get faster as a swarm evolves into a jam."""
+    builds = {build: partial(simulate, build) for build in instruction_sets()}
+    for reading in numba_swarm.READINGS:
+        numba, *ours = rates(numba_swarm.evolve, *builds.values(), reading=reading, steps=150_000)
+        row(f"{reading}, Numba", f"{numba:.2e} agent-steps/s")
+        for build, rate in zip(builds, ours, strict=True):
+            row(f"{reading}, {build}", f"{rate:.2e} agent-steps/s", f"{rate / numba:.1f} × Numba")
 
 
 def nanoseconds(*variants: dict[str, Any]) -> list[float]:

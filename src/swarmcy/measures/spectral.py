@@ -182,7 +182,7 @@ def _cheapest_product(tree: "scipy.spatial.cKDTree", sigma: float, box: Box) -> 
 
 
 def _blur(nodes: np.ndarray, sigma: float, side: float | None) -> Product:
-    """Multiplies by the weights between nodes, and transposes. Each band of rows leaves out the columns beyond reach."""
+    """Multiplies by the weights between nodes, and transposes. A band of rows leaves out the columns beyond reach."""
     bands = np.array_split(_gaussian(nodes[:, None] - nodes, sigma, side), -(-len(nodes) // 32))
     near = [np.flatnonzero(band.max(axis=0) > 1e-10) for band in bands]
     parts = [(band[:, columns], columns) for band, columns in zip(bands, near, strict=True)]
