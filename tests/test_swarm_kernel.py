@@ -130,6 +130,14 @@ def test_a_dense_cluster_across_a_corner_and_its_strays_agree_with_the_twin(fov)
         assert_step_agrees(swarm)
 
 
+def test_a_large_swarm_that_the_user_spreads_out_finds_neighbours_beyond_its_last_ones():
+    swarm = Swarm(agents=600, box=100)
+    spread = swarm.positions
+    swarm.positions = 0.3 * np.indices((24, 25)).reshape(2, -1).T
+    swarm.advance(2).positions = spread
+    assert_step_agrees(swarm)
+
+
 @pytest.mark.parametrize("fov", [0.5, np.pi, 2 * np.pi])
 def test_thousands_in_clusters_far_apart_sense_the_nearest_in_view_and_never_overlap(fov):
     swarm, random = Swarm(agents=4900, fov=fov, box=400, neighbours="in_view"), np.random.default_rng(1)

@@ -225,21 +225,8 @@ cdef inline void copy_genes(const float* source, size_t step, float* target, siz
         target[gene * target_step] = source[gene * step]
 
 
-cdef inline double add_exactly(double* total, double value) noexcept nogil:
-    """Add, and return what rounding lost (Knuth's two-sum)."""
-    cdef double before = total[0], added = (before + value) - before
-    total[0] += value
-    return (before - (total[0] - added)) + (value - added)
-
-
 cdef object exact_mean(const double* values, int count):
-    """The sum is rounded once. Two doubles nearly always hold it, which is quicker than `fsum`."""
-    cdef double high = 0, low = 0
-    cdef int i
-    for i in range(count):
-        if add_exactly(&low, add_exactly(&high, values[i])) != 0:
-            return math.fsum([values[i] for i in range(count)]) / count
-    return (high + low) / count if count else math.nan
+    return math.fsum([values[i] for i in range(count)]) / count if count else math.nan
 
 
 cdef class Breeder:
