@@ -72,7 +72,7 @@ class Sector:
         self.collapsed = self.faulty and self.range * min(1, 2 * self.edge.imag) < 0.05
         # A body is seen only if it touches the sector between these edges.
         self.touch_left, self.touch_right = self.left, self.right
-        if self.faulty and not self.collapsed:  # that is the sector before the last turn, cut after six segments of up to π/8
+        if self.faulty and not self.collapsed:  # as it was before the last turn, cut after six segments of up to π/8
             self.touch_right = self.right / world.turn[:, None]
             self.touch_left = self.touch_right * np.exp(1j * fov * min(1, 6 / np.ceil(fov / (np.pi / 8))))
 
