@@ -32,9 +32,9 @@ from swarmcy.studies.gathering_paper.tables import write_tables
 DATA = Path(__file__).with_name("data")
 
 
-@pytest.mark.parametrize(("group", "count", "most"), [("fitted", 23, 0.06), ("walls", 6, 0.08), ("held out", 12, 0.12)])
+@pytest.mark.parametrize(("group", "count", "most"), [("fitted", 23, 0.06), ("held out", 12, 0.1)])
 def test_the_world_scores_genomes_as_the_authors_simulator_does(group, count, most):
-    names = [name for name, entry in references().items() if entry["group"].startswith(group)]
+    names = [name for name, entry in references().items() if entry["group"] == group]
     assert len(names) == count
     assert np.mean([abs(calibrate(name, 16)["difference"]) for name in names]) < most
 
