@@ -8,6 +8,7 @@ import json
 import math
 import re
 import shlex
+import shutil
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ from swarmcy.settings import refuse_unknown
 
 _START_SECONDS = 15  # of a cluster job's two Snakemakes and its Python
 _SNAKEMAKES_MB = 330
+_NEARLY_FULL_BYTES = 10**7
 _WORTH_MEASURING_SECONDS = 30  # on the reference core
 
 
@@ -131,6 +133,8 @@ class Planner:
                 self._file(job).with_suffix(".error") for job in self._stale if not self.workflow.dag.finished(job)
             )
             causes = dict.fromkeys(file.read_text(encoding="utf-8") for file in errors if file.exists())
+            if shutil.disk_usage(self.results).free < _NEARLY_FULL_BYTES:  # then a job could not write its log
+                causes = dict.fromkeys([f"{self.results}: No space left on device", *causes])
             atexit.register(progress.say, "", *(f"A job failed: {cause}" for cause in list(causes)[:10]))
             return
         for folder, kept in self.figures.items():
