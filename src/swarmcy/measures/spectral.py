@@ -203,7 +203,7 @@ def _interpolation(
     def along(values: np.ndarray, spacing: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         cell, fraction = np.divmod((values - values.min()) / spacing, 1)
         nodes = np.unique(np.unique(cell)[:, None] + offsets)
-        first = nodes.searchsorted(cell)[:, None]
+        first = nodes.searchsorted(cell).reshape(-1, 1)
         return nodes * spacing, first + offsets, np.vander(fraction, stencil) @ polynomials
 
     (x_nodes, rows, x), (y_nodes, columns, y) = map(along, points.T, spacings)
