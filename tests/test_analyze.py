@@ -156,6 +156,10 @@ def test_missing_positions_and_jumps_are_counted(rng):
     for walker in range(5):  # each is there for 60 frames, and all of them for 20
         passing[: 10 * walker, walker] = passing[10 * walker + 60 :, walker] = np.nan
     assert analyze(passing, only="speed").summary["missing_share"] == 0
+    lost = np.ones((100, 5, 2)).cumsum(axis=0) + np.arange(5)[:, None]
+    lost[50:, 1:] = np.nan  # all start together, and the tracker loses most of them for good
+    for recording in (lost, lost[::-1]):
+        assert analyze(recording, only="speed").summary["missing_share"] == pytest.approx(0.4)
 
 
 def test_jumps_are_counted_however_many_there_are(rng):

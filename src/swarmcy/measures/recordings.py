@@ -47,14 +47,14 @@ def kinds_of(seen: Sightings, tracks: Tracks) -> dict[str, Sightings]:
 def missing_share(tracks: Tracks) -> float:
     """The share of positions that the tracker lost, including those filled in since.
 
-    All are expected in every frame if none leaves for good before the last has appeared, and half stay for at least
-    four fifths of the recording. Otherwise individuals come and go, and each is expected from its first frame to
-    its last.
+    All are expected in every frame if none leaves for good before the last has appeared, and half are seen in the
+    recording's first tenth, or half in its last. Otherwise individuals come and go, and each is expected from its
+    first frame to its last.
     """
     starts = np.flatnonzero(np.diff(tracks.individuals, prepend=-1))
     first, last = np.minimum.reduceat(tracks.frames, starts), np.maximum.reduceat(tracks.frames, starts)
     stays, frames = last - first + 1, len(tracks.frame_numbers)
-    is_closed = first.max() <= last.min() and np.mean(stays >= 0.8 * frames) >= 0.5
+    is_closed = first.max() <= last.min() and min(np.median(first), np.median(frames - 1 - last)) <= frames / 10
     expected = len(starts) * frames if is_closed else stays.sum()
     return float(1 - (~tracks.filled).sum() / expected)
 

@@ -53,7 +53,7 @@ def condition_of(s: SwarmSettings) -> Condition:
     recorded = bool(functions) * s.interval * s.agents * (24 + 4 * s.kappa)
     memory = 150 + (3 * s.agents**2 + 12 * stored + 8 * recorded) // 2**20  # distances between genomes, and copies
     of_frames = frames * min(3e-8 * s.agents**2, 1.2e-5 * s.agents) * (2 if s.kinds else 1)
-    of_networks = 5e-9 * sum(s.hidden) * (min(2500 * s.agents, 25e6) + min(25 * s.agents**2, 25e6))
+    of_networks = 7e-9 * sum(s.hidden) * (min(2500 * s.agents, 25e6) + min(25 * s.agents**2, 25e6))
     return Condition(
         s,
         s.model_dump_json(exclude_unset=True, exclude={"controller", "replicate"}),
