@@ -53,9 +53,9 @@ def missing_share(tracks: Tracks) -> float:
     """
     starts = np.flatnonzero(np.diff(tracks.individuals, prepend=-1))
     first, last = np.minimum.reduceat(tracks.frames, starts), np.maximum.reduceat(tracks.frames, starts)
-    stays, frames = last - first + 1, len(tracks.frame_numbers)
+    frames = len(tracks.frame_numbers)
     is_closed = first.max() <= last.min() and min(np.median(first), np.median(frames - 1 - last)) <= frames / 10
-    expected = len(starts) * frames if is_closed else stays.sum()
+    expected = len(starts) * frames if is_closed else (last - first + 1).sum()
     return float(1 - (~tracks.filled).sum() / expected)
 
 

@@ -152,13 +152,13 @@ class _Assembly:
             return rows
         columns, rows = dict(zip(self.scores, rows.scores.T, strict=True)), replace(rows, scores=None)
         cuts = {name: cut for name, values in columns.items() if (cut := cleaning.find_cut_off(rows, values))}
-        if self.least_likely is None:
-            for name, cut in cuts.items():
-                raise UserError(
-                    f"positions leap off their track where '{name.removeprefix(SCORE)}' is low, as if it were a "
-                    f"likelihood: drop them with --likelihood {cut:g}, or keep them with --likelihood 0"
-                )
-        elif self.least_likely:
+        if self.least_likely is None and cuts:
+            name, cut = next(iter(cuts.items()))
+            raise UserError(
+                f"positions leap off their track where '{name.removeprefix(SCORE)}' is low, as if it were a "
+                f"likelihood: drop them with --likelihood {cut:g}, or keep them with --likelihood 0"
+            )
+        if self.least_likely:
             if not cuts and len(columns) > 1:
                 raise UserError("--likelihood does not know which column to use: rename it to 'likelihood'")
             name = next(iter(cuts or columns))

@@ -9,6 +9,7 @@ import pandas as pd
 from swarmcy.measures.regimes.classify import DISORDERED
 from swarmcy.stats.bootstrap import SEED, means_with_intervals, percentile_interval
 from swarmcy.studies.swarm_paper.claims import read_claims
+from swarmcy.studies.sweep.details import RISES
 from swarmcy.studies.sweep.patterns import label_repeats
 
 BY_KAPPA = (
@@ -70,7 +71,7 @@ def statistic(summary: pd.DataFrame, name: str) -> pd.Series:
 
 def summarise(runs: pd.DataFrame, axes: Sequence[str], resamples: int) -> pd.DataFrame:
     runs = runs.assign(local_nematic_excess=runs.local_nematic - runs.local_nematic_chance)
-    overall = ["fitness_change", "shared_fitness_change", "local_nematic_excess", "pair_nematic"]
+    overall = [*RISES, "local_nematic_excess", "pair_nematic"]
     repeats = label_repeats(runs).reset_index(name="label_repeats")
     figures = [*_disorder(runs), *_means(runs, overall, "all", resamples)]
     figures += _means(repeats, ["label_repeats"], "all", resamples)
